@@ -1,0 +1,31 @@
+"""Seeded randomness that is the same on every machine and in any order of use."""
+
+import hashlib
+import json
+import math
+import random
+from collections.abc import Mapping
+
+
+def digest(*parts: object) -> str:
+    """A stable name for any JSON values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+def dice(*parts: object) -> random.Random:
+    """A generator of its own for each purpose, such as `dice(seed, "walk", name, run)`."""
+    return random.Random(int(digest(*parts), 16))
+
+
+def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
+    """Turn separately asked chances of a yes into one distribution, in proportion to odds ** sharpness."""
+    clipped = {name: min(max(p, 1e-3), 1 - 1e-3) for name, p in chances.items()}
+    scores = {name: sharpness * math.log(p / (1 - p)) for name, p in clipped.items()}
+    weights = {name: math.exp(score - max(scores.values())) for name, score in scores.items()}
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def draw(weights: Mapping[str, float], rng: random.Random) -> str:
+    """One key, with a chance in proportion to its weight, whatever the order of the keys."""
+    names = sorted(weights)
+    return rng.choices(names, [weights[name] for name in names])[0]

@@ -1,0 +1,22 @@
+"""One interface to every model, and one journal of every call."""
+
+from helpers.models.calls import Picture, Prompt
+from helpers.models.journal import Journal
+from helpers.models.loading import load_embeddings, load_model, load_sensor
+from helpers.models.model import Choice, Model, Rating
+from helpers.models.source import Sensor
+from helpers.models.template import Template
+
+__all__ = [
+    "Choice",
+    "Journal",
+    "Model",
+    "Picture",
+    "Prompt",
+    "Rating",
+    "Sensor",
+    "Template",
+    "load_embeddings",
+    "load_model",
+    "load_sensor",
+]

@@ -1,0 +1,102 @@
+"""What is asked of a model, and what comes back, as plain records."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+from PIL import Image
+from pydantic import BaseModel, ValidationError
+
+from helpers.chance import digest
+
+YES_NO = ["no", "yes"]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Pixels that are loaded only for a live call. The checksum covers all that determines them."""
+
+    checksum: str
+    load: Callable[[], Image.Image] = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, image: Image.Image) -> "Picture":
+        image = image.convert("RGB")
+        return cls(digest(image.size, image.tobytes().hex()), lambda: image)
+
+    def png(self) -> bytes:
+        buffer = io.BytesIO()
+        self.load().save(buffer, "PNG")
+        return buffer.getvalue()
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, with who is asked (`system`), what they see, and the first words of their reply (`start`)."""
+
+    text: str
+    system: str = ""
+    picture: Picture | None = None
+    start: str = ""
+
+
+@dataclass(frozen=True)
+class Call:
+    verb: str
+    prompt: Prompt
+    settings: dict[str, Any] = field(default_factory=dict)
+    schema: type[BaseModel] | None = None  # its JSON form is in the settings
+
+    def fits(self, answer: Any) -> bool:
+        try:
+            return bool(self.schema and self.schema.model_validate(answer) is not None)
+        except ValidationError:
+            return False
+
+    @cached_property
+    def ask(self) -> dict[str, Any]:
+        """All of the call that can change the answer, as the journal stores it."""
+        p = self.prompt
+        parts = {"system": p.system, "picture": p.picture and p.picture.checksum, "text": p.text, "start": p.start}
+        return {"verb": self.verb, **{name: part for name, part in parts.items() if part}, **self.settings}
+
+    def key(self, model: str) -> str:
+        return digest(model, self.ask)
+
+
+@dataclass(frozen=True)
+class Reply:
+    answer: Any
+    method: str
+    tokens: tuple[int, int] = (0, 0)  # read, written
+
+
+class Backend(Protocol):
+    def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
+        """Yield (index, reply) as each call finishes."""
+
+
+_SENTENCE_END = re.compile(r"""(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bPh)(?<!^\d)(?<!\s\d)
+                               [.!?。！？]+["'”’)]*(?=\s|$)""", re.VERBOSE)
+
+
+def sentence_ends(text: str) -> list[int]:
+    return [match.end() for match in _SENTENCE_END.finditer(text)]
+
+
+def finished_text(text: str, sentences: int | None, ended: bool) -> str:
+    """The part of a reply that may be kept: never half a sentence. Empty when there is none.
+
+    `sentences` is the most to keep, 0 for one line such as a title, or None for all.
+    `ended` says that the model stopped by itself and was not cut off.
+    """
+    text = text.strip()
+    if sentences == 0:
+        return text.split("\n")[0].strip() if ended or "\n" in text else ""
+    ends = sentence_ends(text)
+    if sentences and len(ends) >= sentences:
+        return text[: ends[sentences - 1]]
+    return text if ended else text[: ends[-1]] if ends else ""

@@ -1,0 +1,142 @@
+"""From a name, a folder or a LangChain object to a model. Nothing heavy is imported until a call is live."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from helpers.chance import digest
+from helpers.errors import InputError
+from helpers.models.calls import Backend
+from helpers.models.embeddings import Embedder
+from helpers.models.journal import Journal
+from helpers.models.model import Model
+from helpers.models.prices import Price, list_price
+from helpers.models.source import Sensor
+
+MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+EYE = "HuggingFaceTB/SmolVLM-500M-Instruct"
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def load_model(
+    model: Any = MODEL,
+    base_url: str | None = None,
+    *,
+    journal: Journal | None = None,
+    price: Sequence[float] | None = None,
+) -> Model:
+    """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, or a LangChain chat model.
+
+    With `base_url`, the name is looked up on that OpenAI-compatible server. `price` is the dollars
+    for a million tokens read and written, where the price list lacks the model.
+    """
+    if isinstance(model, Model):
+        return model
+    if not (isinstance(model, str) and model.strip()) and not hasattr(model, "invoke"):
+        raise InputError(f"model is {model!r}. Give a model's name or folder, or a LangChain chat model.")
+    journal = journal or Journal()
+    if base_url and isinstance(model, str):
+        model = "openai:" + model.removeprefix("openai:")
+    if not is_hosted(model):
+        return Model(local_name(model), partial(_local, model), journal, local_identity(model))
+    name, identity, cost = _hosted(model, base_url, price, journal)
+
+    def connect() -> Backend:
+        from helpers.models.hosted.connect import connect_language
+
+        return connect_language(model, name, _server(base_url), journal.meter, cost)
+
+    loaded = Model(name, connect, journal, identity, hosted=True)
+    loaded.price = cost
+    return loaded
+
+
+def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journal: Journal | None = None) -> Embedder:
+    """A sentence-transformers name or folder, `openai:NAME`, or LangChain embeddings."""
+    journal = journal or Journal()
+    if not is_hosted(model):
+        return Embedder(local_name(model), partial(_local, model, "embed"), journal, local_identity(model))
+    name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None, journal)
+
+    def connect() -> Backend:
+        from helpers.models.hosted.connect import HostedEmbeddings
+
+        return HostedEmbeddings(model, name, _server(base_url), journal.meter, cost)
+
+    loaded = Embedder(name, connect, journal, identity, hosted=True)
+    loaded.price = cost
+    return loaded
+
+
+def load_sensor(name: str, task: str, *, journal: Journal | None = None) -> Sensor:
+    """A Hugging Face name or folder, for the task `detect`, `segment`, `classify` or `entail`."""
+    return Sensor(local_name(name), partial(_local, name, task), journal or Journal(), local_identity(name))
+
+
+def is_hosted(model: Any) -> bool:
+    return not isinstance(model, str) or (":" in model[2:] and not Path(model).is_dir())
+
+
+def local_name(name: str) -> str:
+    return Path(name).resolve().name if Path(name).expanduser().is_dir() else name
+
+
+def local_identity(name: str) -> str:
+    """A folder is known by samples of its files, so that it replays from anywhere and new weights do not."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return name
+    samples = []
+    for file in sorted(f for f in folder.iterdir() if f.is_file() and not f.name.startswith(".")):
+        with file.open("rb") as stream:
+            for at in range(0, file.stat().st_size, max(4096, file.stat().st_size // 512)):
+                stream.seek(at)
+                samples.append(stream.read(4096).hex())
+    return f"{local_name(name)}#{digest(samples)[:12]}"
+
+
+def _local(name: str, task: str | None = None) -> Backend:
+    from helpers.models.local.language import LocalLanguage
+    from helpers.models.local.sensors import LocalSensor
+
+    name = os.path.expanduser(name)
+    return LocalSensor(name, task) if task else LocalLanguage(name)
+
+
+def _server(base_url: str | None) -> str | None:
+    url = base_url or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
+    if not url:
+        return None
+    parts = urlsplit(url)
+    if parts.username or parts.query:
+        raise InputError("base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY.")
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise InputError(f"base_url is {url!r}. Give a full address, such as http://localhost:11434/v1.")
+    return url.rstrip("/")
+
+
+def _hosted(model: Any, base_url: str | None, price: Any, journal: Journal) -> tuple[str, str, Price | None]:
+    """The name, the identity in the journal and the price."""
+    if isinstance(model, str):
+        server = _server(base_url) if model.startswith("openai:") else None
+        name, identity = model, f"{model}@{server}" if server else model
+        provider, _, short = model.partition(":")
+    else:
+        short = str(getattr(model, "model_name", None) or getattr(model, "model", None) or "")
+        server = getattr(model, "openai_api_base", None) or getattr(model, "base_url", None)
+        provider = type(model).__name__.lower().removeprefix("chat").removesuffix("embeddings")
+        name = f"{type(model).__name__}:{short}".rstrip(":")
+        fields = {k: v for k, v in vars(model).items() if isinstance(v, str | int | float | list) and k != "i"}
+        identity = f"{name}#{digest(getattr(model, '_identifying_params', None) or fields, server)[:12]}"
+    if price is not None and not (len(price) == 2 and all(isinstance(p, int | float) and p >= 0 for p in price)):
+        raise InputError(f"price is {price!r}. Give dollars for a million tokens read and written: [0.15, 0.6].")
+    cost = Price(*price) if price is not None else list_price(provider, short)
+    if cost is None and journal.meter.budget_usd is not None:
+        raise InputError(
+            f"budget_usd needs the price of {name}, which is unknown. Give `price` as dollars for a million "
+            "tokens read and written, such as [0.15, 0.6] or [0, 0], or use max_calls."
+        )
+    return name, identity, cost

@@ -1,0 +1,112 @@
+"""Load a network in the form that suits the machine.
+
+| form         | weights  | arithmetic | use |
+|--------------|----------|------------|-----|
+| `float32`    | float32  | float32    | the default |
+| `low-memory` | 16-bit   | float32    | chosen by itself where float32 would not fit; the same answers |
+| `bfloat16`   | bfloat16 | bfloat16 matrix products | on request; twice as fast where the processor has AVX512-BF16 |
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import psutil
+import torch
+import transformers
+from torch import Tensor, nn
+
+from helpers.errors import InputError, ModelError
+
+FORMS = ("float32", "low-memory", "bfloat16")
+DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+ONEDNN = DEVICE == "cpu" and torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
+
+
+def product(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """A linear layer. oneDNN is up to three times faster than torch's default on AMD processors."""
+    if ONEDNN:
+        return torch.ops.mkldnn._linear_pointwise(x.contiguous(), weight, bias, "none", [], "")
+    return nn.functional.linear(x, weight, bias)
+
+
+class Packed(nn.Module):
+    """A linear layer whose weights are laid out once for the matrix kernel."""
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        weight = layer.weight.detach().to(DEVICE, dtype)
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight) if ONEDNN else weight
+        self.offset = None if layer.bias is None else layer.bias.detach().to(DEVICE, torch.float32)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = product(x.to(self.weight.dtype), self.weight).float()
+        return y if self.offset is None else y + self.offset
+
+
+class Widened(nn.Module):
+    """A linear layer that keeps 16-bit weights and widens a few rows at a time."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight = layer.weight.detach().to(DEVICE)
+        self.offset = None if layer.bias is None else layer.bias.detach().to(DEVICE, torch.float32)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = torch.cat([product(x.float(), rows.float()) for rows in self.weight.split(1024)], -1)
+        return y if self.offset is None else y + self.offset
+
+
+def free_memory() -> int:
+    """Bytes that a model may take, within a container's limit too."""
+    if DEVICE == "cuda":
+        return int(torch.cuda.mem_get_info()[0])
+    limit = Path("/sys/fs/cgroup/memory.max")
+    text = limit.read_text().strip() if limit.exists() else ""
+    return int(min(psutil.virtual_memory().available, int(text) if text.isdigit() else float("inf")))
+
+
+def pick_form(parameters: int, free: int) -> str:
+    form = os.environ.get("FLANEUR_FORM") or ("float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory")
+    if form not in FORMS:
+        raise InputError(f"FLANEUR_FORM is {form!r}. Use one of {', '.join(FORMS)}, or unset it.")
+    return form
+
+
+def pretrained(loader: Any, name: str, **options: Any) -> Any:
+    """`from_pretrained`, quietly, and without the network when the files are already here."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        try:
+            return loader.from_pretrained(name, local_files_only=True, **options)
+        except (OSError, ValueError, TypeError, AttributeError):
+            return loader.from_pretrained(name, **options)
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Cannot load {name!r}: {str(error).splitlines()[0]} Give a Hugging Face name or a model's folder, "
+            "and check the connection. A hosted model is written openai:NAME."
+        ) from None
+
+
+def load_network(loader: Any, name: str) -> tuple[Any, str]:
+    """A language or vision-language network, and the form that it took."""
+    free = free_memory()
+    network = pretrained(loader, name, dtype="auto").eval().requires_grad_(False)
+    form = pick_form(network.num_parameters(), free)
+    head = network.get_output_embeddings()
+    for parent in list(network.modules()):
+        for key, layer in list(parent.named_children()):
+            if type(layer) is not nn.Linear:
+                continue
+            # Logits, queries or keys in bfloat16 would move probabilities by more than 0.02, so they stay wide.
+            wide = form != "bfloat16" or layer is head or key in ("q_proj", "k_proj")
+            dtype = torch.float32 if wide else torch.bfloat16
+            setattr(parent, key, Widened(layer) if form == "low-memory" else Packed(layer, dtype))
+    table = network.get_input_embeddings()
+    narrow = table.weight.data
+    table.weight.data = narrow[:0]
+    network.to(DEVICE, torch.float32)
+    table.weight.data = narrow.to(DEVICE)
+    table.register_forward_hook(lambda _layer, _input, vectors: vectors.float())
+    return network, form

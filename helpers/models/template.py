@@ -1,0 +1,39 @@
+"""Prompts that a notebook can show and replace."""
+
+from html import escape
+from string import Formatter
+
+from helpers.errors import InputError
+
+
+def _fields(text: str) -> set[str]:
+    try:
+        return {name for _, name, _, _ in Formatter().parse(text) if name is not None}
+    except ValueError as error:
+        raise InputError(f"The prompt {text!r} has a stray brace ({error}). Write a literal one twice.") from None
+
+
+class Template:
+    """A named prompt. Call it to fill it in; set `.text` to replace it. Filled-in text is never read as a template."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.fields, self._text = name, _fields(text), text
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @text.setter
+    def text(self, text: str) -> None:
+        if unknown := _fields(text) - self.fields:
+            raise InputError(f"The prompt {self.name!r} has no field {min(unknown)!r}. It has {sorted(self.fields)}.")
+        self._text = text
+
+    def __call__(self, **values: object) -> str:
+        return self._text.format(**values)
+
+    def __repr__(self) -> str:
+        return f"Template({self.name!r}, {self._text!r})"
+
+    def _repr_html_(self) -> str:
+        return f"<b>Prompt: {escape(self.name)}</b><pre style='white-space:pre-wrap'>{escape(self._text)}</pre>"
