@@ -18,7 +18,7 @@ def dice(*parts: object) -> random.Random:
 
 
 def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
-    """Turn separately asked chances of a yes into one distribution, in proportion to odds ** sharpness."""
+    """Turn separately asked chances into one distribution, in proportion to odds ** sharpness."""
     clipped = {name: min(max(p, 1e-3), 1 - 1e-3) for name, p in chances.items()}
     scores = {name: sharpness * math.log(p / (1 - p)) for name, p in clipped.items()}
     weights = {name: math.exp(score - max(scores.values())) for name, score in scores.items()}

@@ -79,8 +79,11 @@ class Backend(Protocol):
         """Yield (index, reply) as each call finishes."""
 
 
-_SENTENCE_END = re.compile(r"""(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bPh)(?<!^\d)(?<!\s\d)
-                               [.!?。！？]+["'”’)]*(?=\s|$)""", re.VERBOSE)
+_SENTENCE_END = re.compile(
+    r"""(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bPh)(?<!^\d)(?<!\s\d)
+                               [.!?。！？]+["'”’)]*(?=\s|$)""",
+    re.VERBOSE,
+)
 
 
 def sentence_ends(text: str) -> list[int]:

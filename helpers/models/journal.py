@@ -55,7 +55,7 @@ class Journal:
         if mode not in MODES:
             raise InputError(f"mode is {mode!r}. Use one of {', '.join(MODES)}.")
         self.mode, self.meter = mode, meter or Meter()
-        self.file = (folder or paths.cache()) / "journal.jsonl"
+        self.file = Path(folder or os.environ.get("FLANEUR_JOURNAL") or paths.cache()) / "journal.jsonl"
         self.used: dict[str, Entry] = {}
         self.replayed = 0
         self._known: dict[str, Entry] = {}

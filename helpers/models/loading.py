@@ -112,7 +112,9 @@ def _server(base_url: str | None) -> str | None:
         return None
     parts = urlsplit(url)
     if parts.username or parts.query:
-        raise InputError("base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY.")
+        raise InputError(
+            "base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY."
+        )
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise InputError(f"base_url is {url!r}. Give a full address, such as http://localhost:11434/v1.")
     return url.rstrip("/")

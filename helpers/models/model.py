@@ -1,6 +1,7 @@
 """The three ways to ask a model: choose, rate and write. Each takes one prompt or a list of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, overload
 
@@ -93,6 +94,14 @@ class Model(Source):
     def chances(self, prompts: Many) -> list[float]:
         """The chance of a yes to each question: `choose` between yes and no."""
         return [choice["yes"] for choice in self.choose(prompts, YES_NO)]
+
+    def would(self, prompts: Many, act: str, otherwise: str) -> list[float]:
+        """The chance that each reply is "I will `act`" and not "I will `otherwise`".
+
+        A small model heeds a memory far better when it finishes a sentence than when it says yes or no.
+        """
+        opened = [replace(prompt, start="I will") for prompt in _prompts(prompts)]
+        return [choice[act] for choice in self.choose(opened, [act, otherwise])]
 
     def _weigh(self, verb: str, prompt: One | Many, options: list[str], kind: Any, keys: list[Any]) -> list[Any]:
         results = []

@@ -53,7 +53,9 @@ def check(backend: HostedLanguage) -> None:
             if getattr(error, "status_code", None) == 401:
                 raise diagnose(backend.name, error)[0] from None
             if "Connection" in type(error).__name__:
-                raise ModelError(f"Cannot reach the server of {backend.name}. Start it, or correct `base_url`.") from None
+                raise ModelError(
+                    f"Cannot reach the server of {backend.name}. Start it, or correct `base_url`."
+                ) from None
     backend.ask(Prompt("Say yes."), "", 4)
 
 

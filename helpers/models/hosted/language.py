@@ -5,6 +5,7 @@ import json
 import string
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.messages import HumanMessage, SystemMessage
@@ -37,10 +38,12 @@ class HostedLanguage:
         return each(lambda call: self.write(call) if call.verb == "write" else self.pick(call), calls, self.halt)
 
     def pick(self, call: Call) -> Reply:
-        options = call.settings["options"]
+        options, prompt = call.settings["options"], call.prompt
+        if prompt.start:
+            prompt = replace(prompt, text=f'{prompt.text}\nYour answer completes the words "{prompt.start} ...".')
         if "logprobs" not in self.lacks and (call.verb == "rate" or len(options) <= 20):
             ending, labels = lettered(call)
-            reply, tokens = self.ask(call.prompt, ending, 4, temperature=1.0, logprobs=True)
+            reply, tokens = self.ask(prompt, ending, 4, temperature=1.0, logprobs=True)
             written = (reply.response_metadata.get("logprobs") or {}).get("content")
             if not written:
                 self.lacks.add("logprobs")
@@ -50,13 +53,15 @@ class HostedLanguage:
             offered = list(replies.GRADES) if options == YES_NO else list(options)
             if call.verb == "choose":
                 dice(call.ask, attempt).shuffle(offered)
-            ending = f'Reply only with JSON of the form {{"answer": ...}}, the answer being one of {json.dumps(offered)}.'
+            ending = (
+                f'Reply only with JSON of the form {{"answer": ...}}, the answer being one of {json.dumps(offered)}.'
+            )
             shape = {"type": "object", "properties": {"answer": {"type": "string", "enum": offered}}}
             extra = {"response_format": response_format(shape)}
             if attempt >= TRIES // 2:  # a small model may manage a bare word where it fails at JSON
                 ending, extra = f"Answer with only {' or '.join(options[::-1] if options == YES_NO else offered)}.", {}
             limit = 24 + max(len(o) for o in offered)
-            reply, tokens = self.ask(call.prompt, ending, limit, temperature=0.5 * (attempt % 2), **extra)
+            reply, tokens = self.ask(prompt, ending, limit, temperature=0.5 * (attempt % 2), **extra)
             if answer := replies.from_text(reply.text, options):
                 return Reply(answer, "structured" if extra else "text", tokens)
         raise self.unusable(call, reply.text)
@@ -88,7 +93,10 @@ class HostedLanguage:
         content: Any = text
         if prompt.picture:
             url = "data:image/png;base64," + base64.b64encode(prompt.picture.png()).decode()
-            content = [{"type": "image_url", "image_url": {"url": url, "detail": "low"}}, {"type": "text", "text": text}]
+            content = [
+                {"type": "image_url", "image_url": {"url": url, "detail": "low"}},
+                {"type": "text", "text": text},
+            ]
         messages = [*[SystemMessage(prompt.system)] * bool(prompt.system), HumanMessage(content)]
         # A token is at least a byte, so this bounds what the request can be billed.
         most_read = len((prompt.system + text + str(wishes)).encode()) + 32 + PICTURE_TOKENS * bool(prompt.picture)
@@ -101,7 +109,11 @@ class HostedLanguage:
             try:
                 reply, tokens = self.request(messages, options, (most_read, most_written))
             except Rejected as error:
-                named = [name for name in options if name in str(error) or name == "response_format" and "json" in str(error).lower()]
+                named = [
+                    name
+                    for name in options
+                    if name in str(error) or (name == "response_format" and "json" in str(error).lower())
+                ]
                 doubtful = named or [name for name in OPTIONAL[:2] if name in options]
                 if not doubtful:
                     raise

@@ -29,6 +29,10 @@ def setting(name: str, default: float) -> float:
     return value
 
 
+def backoff(attempt: int) -> float:
+    return float(setting("FLANEUR_RETRY_SECONDS", 0.5) * 2**attempt)
+
+
 def without_keys(text: str) -> str:
     for name, value in os.environ.items():
         if re.search("KEY|TOKEN|SECRET", name) and len(value.strip()) >= 6:
@@ -78,7 +82,7 @@ def send(name: str, request: Callable[[Bill], R], worst_usd: float | None, meter
                     bill.usd = 0.0
         if pause is None:
             raise failure
-        if attempt == TRIES - 1 or halt.wait(pause or setting("FLANEUR_RETRY_SECONDS", 0.5) * 2**attempt):
+        if attempt == TRIES - 1 or halt.wait(pause or backoff(attempt)):
             break
     raise ModelError(f"{failure} It failed {attempt + 1} times. Run again to go on; finished calls are kept.")
 
@@ -88,12 +92,17 @@ def diagnose(name: str, error: Any) -> tuple[ModelError, float | None]:
     status = getattr(error, "status_code", None)
     said = without_keys(f"{type(error).__name__}: {error}")[:400].rstrip(".")
     if status in (401, 403):
-        return ModelError(f"The server of {name} refused the key ({status}). Set OPENAI_API_KEY, or its provider's variable, to a valid one."), None
+        return ModelError(
+            f"The server of {name} refused the key ({status}). "
+            "Set OPENAI_API_KEY, or its provider's variable, to a valid one."
+        ), None
     kind = f"{getattr(error, 'code', '')} {getattr(error, 'type', '')}"
     if status == 402 or re.search("insufficient_quota|billing|credit", kind):
         return ModelError(f"The account for {name} is out of credit or quota. Add credit, then run again."), None
     if status == 404:
-        return ModelError(f"The server does not know {name}. Check `model`, and that `base_url` ends in /v1. {said}."), None
+        return ModelError(
+            f"The server does not know {name}. Check `model`, and that `base_url` ends in /v1. {said}."
+        ), None
     if status and status < 500 and status not in (408, 409, 429):
         return Rejected(f"The server of {name} rejected a request. {said}."), None
     after = str(getattr(getattr(error, "response", None), "headers", {}).get("retry-after", ""))

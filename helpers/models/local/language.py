@@ -14,7 +14,7 @@ from helpers.chance import dice
 from helpers.errors import InputError, UnusableReply
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text, sentence_ends
 from helpers.models.local.chat import load_chat
-from helpers.models.local.engine import Tokens, distinct_tokens
+from helpers.models.local.engine import Tokens, TreeEngine, distinct_tokens
 
 TRIES = 4
 TOP_K, TOP_P = 50, 0.95
@@ -32,6 +32,10 @@ class Draft:
     written: list[int] = field(default_factory=list)
     text: str = ""
     ended: bool = False
+
+    @property
+    def going(self) -> bool:
+        return not self.ended and len(self.written) < self.limit
 
 
 class LocalLanguage:
@@ -138,23 +142,33 @@ class LocalLanguage:
         return Draft(self.chat.tokens(call.prompt, start), limit, temperature, dice(call.ask, attempt), done)
 
     def generate(self, drafts: list[Draft]) -> None:
-        """Write all drafts together, a token each a pass. One that is finished leaves the batch."""
-        decode = self.chat.tokenizer.decode
+        """Write all drafts together. One that is finished leaves the batch.
+
+        A pass over a few tokens takes no longer than over one, so a small batch also tries a guess at what
+        comes next. Each token is still drawn from the model's own probabilities: a guess changes only the speed.
+        """
         while drafts:
-            rows = self.chat.engine([(*d.prefix, *d.written) for d in drafts])
-            going = []
-            for draft, row in zip(drafts, rows, strict=True):
-                token = sample(row, draft.temperature, draft.rng)
-                draft.ended = token in self.chat.stops
-                if not draft.ended:
-                    draft.written.append(token)
-                    # Decoded after its last prompt token, a word keeps its leading space with any tokenizer.
-                    last = draft.prefix[-1]
-                    draft.text = decode([last, *draft.written])[len(decode([last])) :]
-                    draft.ended = draft.done(draft.text)
-                if not draft.ended and len(draft.written) < draft.limit:
-                    going.append(draft)
-            drafts = going
+            spare = min(5, 12 // len(drafts) - 1) if isinstance(self.chat.engine, TreeEngine) else 0
+            texts = [(*d.prefix, *d.written) for d in drafts]
+            guesses = [guess(text, spare) for text in texts]
+            tries = [text + more[:n] for text, more in zip(texts, guesses, strict=True) for n in range(len(more) + 1)]
+            rows = iter(self.chat.engine(tries))
+            for draft, more in zip(drafts, guesses, strict=True):
+                for row, expected in [(next(rows), token) for token in (*more, None)]:
+                    if self.extend(draft, row) != expected or not draft.going:
+                        break
+            drafts = [draft for draft in drafts if draft.going]
+
+    def extend(self, draft: Draft, row: Tensor) -> int:
+        token = sample(row, draft.temperature, draft.rng)
+        draft.ended = token in self.chat.stops
+        if not draft.ended:
+            draft.written.append(token)
+            # Decoded after its last prompt token, a word keeps its leading space with any tokenizer.
+            decode, last = self.chat.tokenizer.decode, draft.prefix[-1]
+            draft.text = decode([last, *draft.written])[len(decode([last])) :]
+            draft.ended = draft.done(draft.text)
+        return token
 
     def fill(self, call: Call) -> Reply:
         """Write JSON whose punctuation and keys are given, so that the model supplies only the values."""
@@ -258,3 +272,12 @@ def sample(row: Tensor, temperature: float, rng: Random) -> int:
     chances = (top.values / temperature).softmax(0)
     kept = int((chances.cumsum(0) < TOP_P).sum()) + 1
     return int(rng.choices(top.indices[:kept].tolist(), chances[:kept].tolist())[0])
+
+
+def guess(tokens: Tokens, most: int) -> Tokens:
+    """What followed the last two tokens, or else the last one, when they came before."""
+    for n in (2, 1) if most > 0 else ():
+        for at in range(len(tokens) - 1, n - 1, -1):
+            if tokens[at - n : at] == tokens[-n:]:
+                return tokens[at : at + (most if n == 2 else min(most, 2))]
+    return ()

@@ -1,0 +1,1 @@
+"""Readers of users' files, and downloads. They know nothing of models."""

@@ -1,0 +1,133 @@
+"""Intervals and tests. Each is seeded, so a rerun gives the same figures. Intervals are 95%."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+RESAMPLES = 2000
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+    def __format__(self, spec: str) -> str:
+        spec = spec or ".2f"
+        return f"{self.mean:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+
+UNKNOWN = Interval(math.nan, math.nan, math.nan)
+
+
+def _around(value: float, draws: Any) -> Interval:
+    draws = np.asarray(draws)[np.isfinite(draws)]
+    low, high = np.percentile(draws, [2.5, 97.5]) if len(draws) else (math.nan, math.nan)
+    return Interval(float(value), float(low), float(high))
+
+
+def bootstrap(values: Any, seed: int = 0) -> Interval:
+    """The mean, with a percentile bootstrap interval. One value has no interval."""
+    values = np.asarray(values, dtype=float)
+    values = values[~np.isnan(values)]
+    if len(values) < 2:
+        return UNKNOWN._replace(mean=float(values[0])) if len(values) else UNKNOWN
+    return _around(values.mean(), np.random.default_rng(seed).choice(values, (RESAMPLES, len(values))).mean(1))
+
+
+def intervals(table: pd.DataFrame, by: str | list[str], column: str) -> pd.DataFrame:
+    """`bootstrap` for each group: a row of mean, low and high."""
+    groups = table.groupby(by, sort=False)[column]
+    return pd.DataFrame([bootstrap(values) for _, values in groups], index=groups.size().index)
+
+
+def proportion(hits: Any) -> Interval:
+    """The share of true values, with Wilson's interval, which stays honest at 0 and 1."""
+    n, z = len(hits), 1.959964
+    if not n:
+        return UNKNOWN
+    p = float(np.mean(hits))
+    centre, half = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
+    return Interval(p, max(0.0, (centre - half) / (1 + z * z / n)), min(1.0, (centre + half) / (1 + z * z / n)))
+
+
+def _rank_correlation(a: Any, b: Any) -> Any:
+    """Spearman's correlation along each row."""
+    a, b = (pd.DataFrame(np.atleast_2d(v)).rank(axis=1).to_numpy() for v in (a, b))
+    a, b = a - a.mean(1, keepdims=True), b - b.mean(1, keepdims=True)
+    with np.errstate(invalid="ignore"):
+        return (a * b).sum(1) / np.sqrt((a * a).sum(1) * (b * b).sum(1))
+
+
+def spearman(a: Any, b: Any, seed: int = 0) -> Interval:
+    """Rank correlation, with an interval from resampling the pairs."""
+    a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
+    if len(a) < 3:
+        return UNKNOWN
+    picks = np.random.default_rng(seed).integers(len(a), size=(RESAMPLES, len(a)))
+    return _around(_rank_correlation(a, b)[0], _rank_correlation(a[picks], b[picks]))
+
+
+def agreement(matrix: pd.DataFrame) -> float:
+    """The mean rank correlation between pairs of rows (raters), over the columns (scenes)."""
+    pairs = matrix.T.corr(method="spearman").to_numpy()[np.triu_indices(len(matrix), 1)]
+    return float(np.nanmean(pairs)) if np.isfinite(pairs).any() else math.nan
+
+
+def split_half(ratings: pd.DataFrame, item: str, value: str, rater: str | None = None, seed: int = 0) -> Interval:
+    """Rank correlation between two random halves of the raters: its mean and range over 200 splits.
+
+    Where raters are not named, each item's ratings are halved instead.
+    """
+    rng, draws = np.random.default_rng(seed), []
+    for _ in range(200):
+        if rater:
+            names = ratings[rater].unique()
+            first = ratings[rater].isin(rng.permutation(names)[: len(names) // 2])
+        else:
+            first = ratings.sample(frac=1, random_state=rng).groupby(item).cumcount().sort_index() % 2 == 0
+        halves = pd.concat([part.groupby(item)[value].mean() for part in (ratings[first], ratings[~first])], axis=1)
+        if len(halves := halves.dropna()) < 3:
+            return UNKNOWN
+        draws.append(_rank_correlation(*halves.to_numpy().T)[0])
+    return _around(float(np.mean(draws)), draws)
+
+
+def variance_shares(matrix: pd.DataFrame) -> dict[str, float]:
+    """The shares of the sum of squares due to rows, to columns, and to the rest, in a table with no gaps."""
+    values = matrix.to_numpy(dtype=float) - matrix.to_numpy(dtype=float).mean()
+    total = float((values**2).sum()) or math.nan
+    rows = float((values.mean(1) ** 2).sum() * values.shape[1]) / total
+    columns = float((values.mean(0) ** 2).sum() * values.shape[0]) / total
+    return {"rows": rows, "columns": columns, "rest": 1 - rows - columns}
+
+
+class Permuted(NamedTuple):
+    observed: float
+    p: float
+    null: Any
+
+
+def permutation_test(labels: Any, statistic: Callable[[Any], float], seed: int = 0) -> Permuted:
+    """How often shuffled labels give a statistic at least as large as the real ones do."""
+    labels, rng = np.asarray(labels), np.random.default_rng(seed)
+    observed = statistic(labels)
+    null = np.array([statistic(rng.permutation(labels)) for _ in range(RESAMPLES - 1)])
+    return Permuted(observed, (1 + int((null >= observed - 1e-12).sum())) / RESAMPLES, null)
+
+
+def groups_differ(features: Any, labels: Any, seed: int = 0) -> Permuted:
+    """Do rows with one label resemble each other? The statistic is the share of variance that lies between groups."""
+    centred = np.asarray(features, dtype=float).reshape(len(labels), -1)
+    centred = centred - centred.mean(0)
+    codes = pd.factorize(np.asarray(labels))[0]
+    total = float((centred**2).sum()) or 1.0
+
+    def between(shuffled: Any) -> float:
+        members = np.eye(codes.max() + 1)[shuffled]
+        return float((((members.T @ centred) ** 2).sum(1) / members.sum(0)).sum() / total)
+
+    return permutation_test(codes, between, seed)

@@ -1,0 +1,65 @@
+import gc
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+from PIL import Image
+
+from helpers.cli.main import main
+from tests.servers import OpenAI
+
+matplotlib.use("agg")
+settings.register_profile(
+    "quick", max_examples=40, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+TINY, SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct", "HuggingFaceTB/SmolLM2-360M-Instruct"
+needs_data = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real photos and tracks in ../shared/data")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch, request):
+    """No test sees the user's cache, keys or settings, or downloads a photo."""
+    for name in (
+        "FLANEUR_DATA",
+        "FLANEUR_FORM",
+        "FLANEUR_RECORDINGS",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        "OPENAI_API_BASE",
+    ):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("FLANEUR_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("FLANEUR_OFFLINE", "1")
+    monkeypatch.setenv("FLANEUR_RETRY_SECONDS", "0.01")
+    monkeypatch.chdir(tmp_path)
+    yield
+    if request.node.get_closest_marker("live"):
+        gc.collect()
+
+
+@pytest.fixture
+def server():
+    with OpenAI() as running:
+        yield running
+
+
+def flaneur(*words, **parameters):
+    """The command's exit status."""
+    return main([*map(str, words), *(str(part) for item in parameters.items() for part in ("-p", *item))])
+
+
+def hosted(server):
+    return {"model": "openai:mock", "base_url": server.url, "embedder": "openai:mock"}
+
+
+def tables(folder):
+    return {file.name: file.read_bytes() for file in Path(folder).glob("*.csv")}
+
+
+def noise(size=(64, 48), seed=0):
+    return Image.fromarray(np.random.default_rng(seed).integers(0, 255, (size[1], size[0], 3), np.uint8))
