@@ -1,0 +1,243 @@
+"""The memory stream: all that an agent has observed, concluded and planned."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+
+from helpers.errors import InputError
+from helpers.mind import retrieval
+from helpers.mind.retrieval import PRESETS, Preset
+from helpers.models import Model, Template, load_embeddings, load_model
+from helpers.report.display import card
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+KINDS = ("observation", "reflection", "plan")
+EPOCH = datetime(2000, 1, 1)
+When = datetime | float  # a time of the simulation, or a step, which counts as an hour
+IMPORTANCE = Template("importance", "Event: {memory}\nIs this big news?")
+
+
+def as_time(when: When) -> datetime:
+    if isinstance(when, datetime):
+        return when
+    if isinstance(when, Real):
+        return EPOCH + timedelta(hours=float(when))
+    raise InputError(f"A time must be a datetime or a step number; got {when!r}.")
+
+
+def as_hours(when: datetime) -> float:
+    return ((when.astimezone(UTC).replace(tzinfo=None) if when.tzinfo else when) - EPOCH) / timedelta(hours=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    """`id` is its place in the stream, `evidence` the ids that it rests on, and `about` a tag to retrieve it by."""
+
+    id: int
+    text: str
+    kind: str
+    created: datetime
+    last_access: datetime
+    importance: float
+    evidence: tuple[int, ...] = ()
+    about: str = ""
+
+    def _repr_html_(self) -> str:
+        rests = f", from {', '.join(map(str, self.evidence))}" if self.evidence else ""
+        note = f"{self.created:%a %H:%M}, importance {self.importance:.1f}{rests}"
+        return card(f"{self.kind} {self.id}", self.text, note=note)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A retrieved memory. The three parts are scaled to 0..1, and `score` is their weighted sum."""
+
+    memory: Memory
+    score: float
+    recency: float
+    importance: float
+    relevance: float
+
+    def _repr_html_(self) -> str:
+        parts = f"recency {self.recency:.2f}, importance {self.importance:.2f}, relevance {self.relevance:.2f}"
+        return card(f"{self.score:.2f}", self.memory.text, note=parts)
+
+
+class MemoryStream:
+    def __init__(
+        self,
+        embeddings: Embeddings | None = None,
+        preset: str | Preset = "paper",
+        model: Model | None = None,
+        owner: str = "",
+    ) -> None:
+        if not isinstance(preset, Preset) and preset not in PRESETS:
+            raise InputError(f"preset is {preset!r}. Use one of {', '.join(PRESETS)}, or a Preset of your own.")
+        self.preset = preset if isinstance(preset, Preset) else PRESETS[preset]
+        self.embeddings = embeddings if embeddings is not None else load_embeddings()
+        self.model, self.owner = model, owner
+        self._memories: list[Memory] = []
+        self._tagged: dict[str, list[int]] = {}
+        self._numbers = np.empty((2, 64))  # hour of last access, and importance
+        self._vectors = np.empty((0, 0), np.float32)
+        self._embedded = 0
+
+    def __len__(self) -> int:
+        return len(self._memories)
+
+    def __iter__(self) -> Iterator[Memory]:
+        return iter(self._memories)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._memories[place]
+
+    def rate(self, texts: Sequence[str]) -> list[float]:
+        """The model's importance for each text. Small models rank by a yes/no question far better than by digits."""
+        self.model = self.model or load_model()
+        chances = self.model.chances([IMPORTANCE(memory=text) for text in texts])
+        return [round((1 + 9 * p) * self.preset.top / 10, 2) for p in chances]
+
+    def remember(
+        self,
+        text: str,
+        at: When,
+        importance: float | None = None,
+        kind: str = "observation",
+        evidence: Sequence[int] = (),
+        about: str = "",
+    ) -> Memory:
+        if not isinstance(text, str) or not text.strip():
+            raise InputError(f"A memory needs some text; got {text!r}.")
+        if kind not in KINDS:
+            raise InputError(f"kind is {kind!r}. Use one of {', '.join(KINDS)}.")
+        if any(not 0 <= i < len(self) for i in evidence):
+            raise InputError(f"The evidence {list(evidence)} must be ids of earlier memories, below {len(self)}.")
+        when = as_time(at)
+        importance = self.rate([text])[0] if importance is None else importance
+        if not (isinstance(importance, Real) and 0 <= float(importance) <= self.preset.top):
+            raise InputError(f"importance is {importance!r}. Give a number from 0 to {self.preset.top:g}, or None.")
+        return self.add(Memory(len(self), text, kind, when, when, float(importance), tuple(evidence), about))
+
+    def add(self, memory: Memory) -> Memory:
+        """Append a memory as it is; for loaders."""
+        if len(self) == self._numbers.shape[1]:
+            self._numbers = np.hstack([self._numbers, np.empty_like(self._numbers)])
+        self._numbers[:, len(self)] = as_hours(memory.last_access), memory.importance
+        self._tagged.setdefault(memory.about, []).append(len(self))
+        self._memories.append(memory)
+        return memory
+
+    def vectors(self, given: Any = None) -> Any:
+        """A unit vector for each memory. New memories are embedded here, in one batch, unless `given` has them."""
+        if self._embedded < len(self):
+            texts = [memory.text for memory in self._memories[self._embedded :]]
+            new = np.array(self.embeddings.embed_documents(texts) if given is None else given, np.float32)
+            if given is None:
+                new /= np.maximum(np.linalg.norm(new, axis=1, keepdims=True), 1e-12)
+            if len(self) > len(self._vectors):
+                grown = np.empty((len(self) * 5 // 4 + 16, new.shape[1]), np.float32)
+                grown[: self._embedded] = self._vectors[: self._embedded].reshape(-1, new.shape[1])
+                self._vectors = grown
+            self._vectors[self._embedded : len(self)], self._embedded = new, len(self)
+        return self._vectors[: len(self)]
+
+    def retrieve(
+        self,
+        query: str,
+        now: When,
+        k: int = 10,
+        touch: bool = True,
+        *,
+        weights: Sequence[float] | None = None,
+        about: str | None = None,
+        kinds: Sequence[str] = KINDS,
+    ) -> list[Hit]:
+        """The k best of all the memories, or of those with the tag `about` and of the given kinds.
+
+        `touch` marks them as accessed at `now`. `weights` are for recency, importance and relevance.
+        An empty query leaves relevance out.
+        """
+        when, preset = as_time(now), self.preset
+        weights = (preset.recency, preset.importance, preset.relevance) if weights is None else weights
+        if k < 0 or len(weights) != 3:
+            raise InputError(f"k must be 0 or more, with three weights; got k={k} and {weights}.")
+        ids: Any = range(len(self)) if about is None else self._tagged.get(about, [])
+        if set(kinds) != set(KINDS):
+            ids = [i for i in ids if self._memories[i].kind in kinds]
+        if not len(ids):
+            return []
+        rows = slice(len(self)) if isinstance(ids, range) else ids
+        parts = [retrieval.recency(self._numbers[0, rows], preset.decay), retrieval.scaled(self._numbers[1, rows])]
+        if query:
+            vector = np.array(self.embeddings.embed_query(query), np.float64)
+            parts.append(retrieval.relevance(self.vectors()[rows], vector / (np.linalg.norm(vector) or 1)))
+        else:
+            parts.append(np.full(len(ids), 0.5))
+        scores = weights[0] * parts[0] + weights[1] * parts[1] + weights[2] * parts[2]
+        hits = []
+        for place in retrieval.best(scores, k):
+            i = ids[place]
+            if touch and as_hours(when) > self._numbers[0, i]:
+                self._memories[i], self._numbers[0, i] = replace(self._memories[i], last_access=when), as_hours(when)
+            hits.append(Hit(self._memories[i], float(scores[place]), *(float(part[place]) for part in parts)))
+        return hits
+
+    def latest(self) -> datetime:
+        """The last moment that the stream knows of."""
+        return max((memory.last_access for memory in self), key=as_hours, default=EPOCH)
+
+    def level(self, memory: Memory) -> int:
+        """0 for an observation or a plan; a reflection stands one above its highest evidence."""
+        return 1 + max((self.level(self[i]) for i in memory.evidence), default=0) if memory.kind == "reflection" else 0
+
+    def copy(self) -> "MemoryStream":
+        twin = MemoryStream(self.embeddings, self.preset, self.model, self.owner)
+        for memory in self:
+            twin.add(memory)
+        twin._vectors, twin._embedded = self._vectors.copy(), self._embedded
+        return twin
+
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._memories, columns=list(Memory.__slots__))
+
+    def save(self, path: str | Path) -> None:
+        """Store the stream in a Chroma folder, which can hold one stream for each owner."""
+        from helpers.mind.store import save_stream
+
+        save_stream(self, Path(path))
+
+    @staticmethod
+    def load(
+        path: str | Path, embeddings: Embeddings | None = None, model: Model | None = None, owner: str | None = None
+    ) -> "MemoryStream":
+        from helpers.mind.store import load_stream
+
+        return load_stream(Path(path), embeddings, model, owner)
+
+    def as_retriever(self, k: int = 10, now: When | None = None) -> Any:
+        """A LangChain retriever over this stream. Using it changes nothing."""
+        from helpers.mind.retriever import StreamRetriever
+
+        return StreamRetriever(memories=self, k=k, now=now)
+
+
+def listed(memories: Sequence[Memory], budget: int) -> tuple[str, list[Memory]]:
+    """A list for a prompt, oldest first, of as many of the first memories as fit in about `budget` tokens."""
+    room, lines = budget * 3, {}  # English runs at over 3 bytes a token
+    for memory in memories:
+        line = "- " + " ".join(memory.text.split()).encode()[: budget * 3 - 3].decode(errors="ignore")
+        if (room := room - len(line.encode()) - 1) < 0:
+            break
+        lines[memory] = line
+    kept = sorted(lines, key=lambda memory: memory.id)
+    return "\n".join(lines[memory] for memory in kept), kept
