@@ -1,0 +1,114 @@
+"""A street photo with its credit, and the views that a walker gets of it."""
+
+import hashlib
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path, PureWindowsPath
+
+from PIL import Image
+
+from helpers.chance import digest
+from helpers.errors import InputError
+from helpers.files.downloads import fetch, sources
+from helpers.files.pictures import ENDINGS, cut_view, is_panorama, open_picture
+from helpers.files.tables import Row
+from helpers.models import Picture
+
+
+@dataclass(frozen=True)
+class Photo:
+    """`heading` is the compass bearing of a panorama's centre, where it was taken at its node.
+
+    Otherwise `facing` says where the street runs in it, in degrees right of the centre.
+    """
+
+    name: str
+    checksum: str
+    load: Callable[[], Image.Image] = field(compare=False, repr=False)
+    credit: str = ""
+    panorama: bool = True
+    heading: float | None = None
+    facing: float = 0.0
+    source: str = ""  # how a saved world finds it again
+    viewer: Callable[[int], Image.Image] | None = field(
+        default=None, compare=False
+    )  # for a service that cuts the views
+
+    def view(self, bearing: float | None = None, turn: float = 0.0) -> Picture:
+        """What a walker on that bearing sees with the head turned.
+
+        Angles go in 15-degree steps, to be asked about once.
+        """
+        known = bearing is not None and self.heading is not None
+        ahead = 15 * round((bearing - self.heading) / 15) if known else self.facing  # type: ignore[operator]
+        yaw = round(ahead + turn) % 360 if self.panorama else 0
+        return Picture(
+            digest(self.checksum, "view 1", yaw),
+            lambda: self.viewer(yaw) if self.viewer else cut_view(self.load(), yaw),
+        )
+
+    def sides(self, bearing: float | None = None) -> list[Picture]:
+        """Left and right; a flat photo has only the one view."""
+        return [self.view(bearing, turn) for turn in ((-90, 90) if self.panorama else (0,))]
+
+
+_opened = lru_cache(8)(lambda path, _checksum: open_picture(path, 2400))
+
+
+def listed_photo(name: str, facing: float = 0.0) -> Photo:
+    """A panorama of data/sources.csv. It is downloaded only when its pixels are needed."""
+    row = sources()[name]
+    credit = f"{row['credit']}; {row['licence']}"
+    return Photo(Path(name).name, row["sha256"], lambda: _opened(fetch(name), ""), credit, facing=facing, source=name)
+
+
+def file_photo(path: Path, credit: str = "", heading: float | None = None, facing: float = 0.0) -> Photo:
+    if not path.is_file():
+        raise InputError(f"There is no photo {path}. Correct its name.")
+    panorama = is_panorama(open_picture(path, 512))
+    with path.open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256").hexdigest()
+    return Photo(
+        path.name, checksum, lambda: _opened(path, checksum), credit, panorama, heading, facing, str(path.resolve())
+    )
+
+
+def folder_photos(folder: str | Path) -> tuple[dict[str, Photo], list[str]]:
+    """The photos in a folder and below it, by name, and a line on each broken one, which is skipped."""
+    folder = Path(folder).expanduser()
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}. A relative path starts from {Path.cwd()}.")
+    photos, broken = {}, []
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder)
+        if path.suffix.lower() in ENDINGS and path.is_file() and not any(p.startswith((".", "__")) for p in name.parts):
+            try:
+                photos[name.as_posix()] = file_photo(path)
+            except InputError as error:
+                broken.append(str(error))
+    if not photos:
+        raise InputError(f"{folder} has no usable JPEG, PNG, WebP or HEIC photo. {' '.join(broken[:3])}".strip())
+    return photos, broken
+
+
+def matcher(names: Sequence[str]) -> Callable[[Row], str]:
+    """Finds the photo that a table's row means, in any case and with or without folder and ending. Empty if none."""
+
+    def key(name: str) -> str:
+        return unicodedata.normalize("NFC", PureWindowsPath(name).as_posix()).casefold()
+
+    known: dict[str, str | None] = {}
+    for name in names:
+        for short in {key(Path(name).name), key(Path(name).stem)}:
+            known[short] = None if short in known else name
+    known |= {key(name): name for name in names}
+
+    def match(row: Row) -> str:
+        name = known.get(key(row["photo"]), known.get(key(row["photo"]).rpartition("/")[2], ""))
+        if name is None:
+            raise row.error(f"{row['photo']!r} could be several photos. Give its folder and whole name.")
+        return name
+
+    return match
