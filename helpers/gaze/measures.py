@@ -1,0 +1,136 @@
+"""Trials as tables, what they looked at, and their distance from people's head traces."""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from helpers.files.tables import read_table
+from helpers.gaze.head import Head
+from helpers.gaze.quaternions import dtw
+from helpers.gaze.scene import DT, signed
+
+CONE = 12.0  # degrees from the line of sight
+QUATERNION = ["qx", "qy", "qz", "qw"]
+
+
+class Trial(NamedTuple):
+    variant: str
+    trial: int
+    head: Head
+
+    def labels(self) -> dict[str, Any]:
+        stage = self.head.stage
+        return {
+            "scenario": stage.scene.name,
+            "condition": stage.condition,
+            "variant": self.variant,
+            "trial": self.trial,
+        }
+
+
+def head_table(trials: Sequence[Trial]) -> pd.DataFrame:
+    traces = [(trial.labels(), trial.head.trace()) for trial in trials]
+    return pd.concat([trace.assign(**labels)[[*labels, *trace]] for labels, trace in traces], ignore_index=True)
+
+
+def decisions_table(trials: Sequence[Trial]) -> pd.DataFrame:
+    return pd.DataFrame(
+        trial.labels()
+        | {"t": round(a.tick * DT, 1), "action": str(a), "driver": a.driver, "reason": a.reason}
+        | {"points": "; ".join(f"{name} {n}" for name, n in a.points.items())}
+        for trial in trials
+        for a in trial.head.actions
+    )
+
+
+def first_look(head: Head, name: str) -> float:
+    """When an entity, really visible, was first within the cone for two ticks running. NaN if never."""
+    run = 0
+    for tick, (t, yaw, pitch, *_) in enumerate(head.rows):
+        aim = head.stage.towards(name, tick)
+        centred = aim and math.hypot(signed(aim[0] - yaw), aim[1] - pitch) <= CONE
+        run = run + 1 if centred and name in head.stage.view(tick, round(yaw), round(pitch)).visible else 0
+        if run == 2:
+            return round(t - DT, 1)
+    return math.nan
+
+
+def looks_table(trials: Sequence[Trial]) -> pd.DataFrame:
+    """A row for each trial and each distractor or hazard in it."""
+    rows = []
+    for trial in trials:
+        stage = trial.head.stage
+        for name, entity in stage.entities.items():
+            if (distractor := entity in stage.scene.distractors) or entity.hazard:
+                t = first_look(trial.head, name)
+                rows.append((*trial.labels().values(), name, distractor, entity.hazard, not math.isnan(t), t))
+    columns = ["scenario", "condition", "variant", "trial", "entity", "distractor", "hazard", "looked", "seconds"]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(("distractor", "hazard", "looked"), bool))
+
+
+def read_traces(path: str | Path) -> dict[tuple[str, str], list[Any]]:
+    """People's traces by (scenario, condition), each resampled to 0.2 s. The columns are those of head.csv."""
+    columns: dict[str, list[str]] = {
+        "t": ["time", "seconds", "time s"],
+        "scenario": ["scene"],
+        "participant": ["subject", "person"],
+    }
+    columns |= {name: [name[1], f"q {name[1]}", f"rot {name[1]}"] for name in QUATERNION}
+    series: dict[tuple[str, ...], list[list[float]]] = {}
+    for row in read_table(path, columns, ["t", *QUATERNION]):
+        sample = [row.number("t", 0), *(row.number(name, -1.01, 1.01) for name in QUATERNION)]
+        samples = series.setdefault(
+            tuple(row[c].lower() for c in ("scenario", "condition", "participant", "variant", "trial")), []
+        )
+        if abs(math.hypot(*sample[1:]) - 1) > 0.05:
+            raise row.error("qx, qy, qz and qw are not a unit quaternion. Check the columns.")
+        if samples and not 0 < sample[0] - samples[-1][0] <= 5:
+            raise row.error(
+                "t must rise, by at most 5 s a row. Give seconds, and a `participant` or `trial` for each trace."
+            )
+        samples.append(sample)
+    traces: dict[tuple[str, str], list[Any]] = {}
+    for key, samples in series.items():
+        table = np.array(samples)
+        grid = np.arange(table[0, 0], table[-1, 0] + 1e-6, DT)
+        nearest = np.interp(grid, table[:, 0], np.arange(len(table))).round().astype(int)
+        traces.setdefault((key[0], key[1]), []).append(table[nearest, 1:])
+    return traces
+
+
+def human_floor(traces: Sequence[Any], seed: int = 0) -> float:
+    """The mean DTW between two random halves of the people, over ten splits: the least that a model can hope for."""
+    if len(traces) < 2:
+        return math.nan
+    rng, half, distances = np.random.default_rng(seed), len(traces) // 2, {}
+    pairs = [
+        sorted(pair)
+        for order in (rng.permutation(len(traces)) for _ in range(10))
+        for pair in product(order[:half], order[half : 2 * half])
+    ]
+    for a, b in pairs:
+        if (a, b) not in distances:
+            distances[a, b] = dtw(traces[a], traces[b])
+    return float(np.mean([distances[a, b] for a, b in pairs]))
+
+
+def against_people(trials: Sequence[Trial], people: dict[tuple[str, str], list[Any]]) -> pd.DataFrame:
+    """Each trial's mean DTW to the people in its scenario and condition. A trace that names neither fits any."""
+    rows = []
+    floors: dict[tuple[str, str], float] = {}
+    for trial in trials:
+        key = (trial.head.stage.scene.name.lower(), trial.head.stage.condition)
+        if theirs := [
+            trace for (s, c), traces in people.items() if s in ("", key[0]) and c in ("", key[1]) for trace in traces
+        ]:
+            ours = trial.head.trace()[QUATERNION]
+            floors[key] = floors[key] if key in floors else human_floor(theirs)
+            rows.append(
+                trial.labels() | {"dtw": np.mean([dtw(ours, trace) for trace in theirs]), "human_floor": floors[key]}
+            )
+    return pd.DataFrame(rows)
