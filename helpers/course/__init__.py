@@ -1,0 +1,1 @@
+"""For teaching: the model check, the exercises and their grading."""
