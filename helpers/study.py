@@ -51,7 +51,7 @@ class Study:
             DryJournal(parameters["mode"]) if os.environ.get("FLANEUR_ESTIMATE") else Journal(parameters["mode"], meter)
         )
         self.rehearsals: list[Rehearsal] = []
-        self.sources: dict[str, Source] = {}
+        self.sources: dict[tuple[type, str], Source] = {}
         self.files: list[str] = []
         self.status, self.error, self._began = "running", "", time.monotonic()
         self.model = self.load(parameters["model"], parameters["base_url"])
@@ -69,17 +69,17 @@ class Study:
         return self._enrol(load_sensor(name, task, journal=self.journal))
 
     def _enrol(self, source: Any) -> Any:
-        if source.identity in self.sources:
-            return self.sources[source.identity]
+        if (key := (type(source), source.identity)) in self.sources:
+            return self.sources[key]
         source.journal = self.journal
-        self.sources[source.identity] = source
+        self.sources[key] = source
         if isinstance(self.journal, DryJournal):
             source.backend = Rehearsal(source, self.journal)
             self.rehearsals.append(source.backend)
         elif source.hosted and isinstance(source, Model) and self.journal.mode != "replay":
             from helpers.models.hosted.connect import check
 
-            check(source.backend)
+            check(source.backend)  # type: ignore[arg-type]
         return source
 
     def file(self, name: str, content: str | bytes) -> Path:

@@ -29,7 +29,7 @@ def reflect(
     Left alone, a small model asks after its own last insight and says it again. So each question starts from
     an important new observation, and at most two of the six memories behind an insight are reflections.
     """
-    recent = stream[-RECENT:]
+    recent = [m for m in stream if m.kind != "plan" or m.importance > 1][-RECENT:]  # less the small steps of plans
     last = max((memory.id for memory in recent if memory.kind == "reflection"), default=-1)
     observed = sorted((m for m in recent if m.kind == "observation"), key=lambda m: (m.id < last, -m.importance, -m.id))
     notes, _ = listed(recent[::-1], 3000)

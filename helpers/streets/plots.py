@@ -31,7 +31,8 @@ def plot_world(
     if nodes:
         fills = [ORANGE if node == mark else "white" for node in nodes]
         ax.scatter(
-            *zip(*map(at, nodes), strict=True),
+            [at(node)[0] for node in nodes],
+            [at(node)[1] for node in nodes],
             s=3.4 * letters**2 if few else 12,
             c=fills,
             edgecolors="#888",
@@ -67,9 +68,8 @@ def plot_values(world: World, values: Mapping[str, float], label: str, ax: Axes 
     """A number at each node, as a colour."""
     ax = plot_world(world, ax=ax, letters=0.1)
     few = len(world.graph) <= 60
-    dots = ax.scatter(
-        *zip(*map(world.position, values), strict=True), c=list(values.values()), s=480 if few else 30, zorder=4
-    )
+    x, y = zip(*map(world.position, values), strict=True)
+    dots = ax.scatter(x, y, c=list(values.values()), s=480 if few else 30, zorder=4)
     for node, value in values.items() if few else ():
         dark = value < np.mean([min(values.values()), max(values.values())])
         ax.text(

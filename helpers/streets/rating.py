@@ -140,7 +140,8 @@ def read_human_ratings(
         "rater": ["participant", "respondent", "subject", "user", "rater id", "participant id"],
         "rating": ["score", "value", "mean", "mean rating"],
     }
-    rows, records, strangers = read_table(path, columns, ["photo"]), [], {}
+    rows, records = read_table(path, columns, ["photo"]), []
+    strangers: dict[str, None] = {}
     spellings = {
         header_name(s): a for a in attributes for s in (a, adjective(a), *(n for n, j in ADJECTIVES.items() if j == a))
     }

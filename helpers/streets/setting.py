@@ -43,7 +43,8 @@ def load_senses(
     study: Study, eye: Any, detector: str, segmenter: str | None = None, classifier: str | None = None
 ) -> Senses:
     names = {"detect": detector, "segment": segmenter, "classify": classifier}
-    return Senses(study.load(eye), *(study.sensor(name, task) if name else None for task, name in names.items()))
+    sensors = {task: study.sensor(name, task) for task, name in names.items() if name}
+    return Senses(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"))
 
 
 def scene_card(world: World, senses: Senses, node: str, heading: float | None = None, title: str = "") -> HTML:

@@ -1,0 +1,53 @@
+"""Against a loopback server: concurrent calls at 200 ms latency, and `flaneur estimate` against the tokens then
+used.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from benchmarks import timed
+from helpers import load_model
+from helpers.cli.estimate import tallies
+from helpers.cli.execute import execute
+from helpers.cli.parameters import find_notebook
+from tests.scripted import Forgetful
+from tests.servers import OpenAI
+
+
+def concurrency() -> None:
+    seconds = {}
+    with OpenAI(latency=lambda: 0.2) as server:
+        for width in (1, 16):
+            os.environ["FLANEUR_CONCURRENCY"] = str(width)
+            model = load_model("openai:mock", server.url, journal=Forgetful())
+            model.chances(["Warm up?"])
+            seconds[width] = timed(lambda: model.chances([f"Is {i} odd?" for i in range(64)]))[0]  # noqa: B023
+    print(
+        f"64 calls: serial {seconds[1]:.1f} s, 16 at once {seconds[16]:.2f} s: "
+        f"{seconds[1] / seconds[16]:.1f} times faster"
+    )
+
+
+def estimates() -> None:
+    """The server counts with a real tokenizer, and its answers are unlike the recorded model's."""
+    tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+    for name in ("01", "02", "03", "04", "05", "07", "09"):
+        with OpenAI(count=lambda text: len(tokenizer.encode(text))) as server, tempfile.TemporaryDirectory() as scratch:
+            os.environ["FLANEUR_CACHE"] = scratch
+            notebook, parameters = (
+                find_notebook(name),
+                {"model": "openai:mock", "base_url": server.url, "embedder": "openai:mock"},
+            )
+            parameters |= {"compare": False} if name == "05" else {}  # type: ignore[dict-item]
+            guess = next(t for t in tallies(notebook, parameters) if t["hosted"])
+            execute(notebook, parameters, Path(scratch), progress=False)
+            estimated, used = guess["read"] + guess["written"], sum(map(sum, server.billed))
+            print(f"{notebook.stem}: estimated {estimated:,} tokens, used {used:,}: {estimated / used - 1:+.0%}")
+
+
+if __name__ == "__main__":
+    concurrency()
+    estimates()

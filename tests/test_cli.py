@@ -1,0 +1,192 @@
+import json
+import os
+import random
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from helpers import paths
+from helpers.cli.parameters import checked, find_notebook
+from helpers.cli.sweep import fitting_workers
+from tests.conftest import flaneur, hosted, tables
+from tests.servers import OpenAI
+
+PARAMETERS = (
+    "model = ''\nbase_url = None\nembedder = ''\nseed = 0\npersonas = 'default'\nmax_calls = None\nout = 'runs'"
+)
+STUDY = """
+import pandas as pd
+from helpers import start
+from helpers.mind import load_cast
+study = start("small", model, base_url, seed, max_calls=max_calls, out=out)
+assert seed != 13, "unlucky"
+names = [p.name for p in load_cast(personas, study.model)][:4]
+chances = study.model.chances([f"{name} {seed}?" for name in names])
+study.table("said", pd.DataFrame({"agent": names, "yes": chances, "minus": -1}))
+study.finish()
+"""
+
+
+@pytest.fixture
+def small():
+    cells = [new_code_cell(PARAMETERS, metadata={"tags": ["parameters"]}), new_code_cell(STUDY)]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), "small.ipynb")
+    return "small.ipynb"
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"rnus": 2}, "Did you mean 'runs'"),
+        ({"runs": "many"}, "whole number"),
+        ({"runs": 2.5}, "whole number"),
+        ({"novel_only": "maybe"}, "true or false"),
+        ({"mode": "live"}, "auto, replay, fresh"),
+        ({"base_url": "http://me:pw@127.0.0.1"}, "password"),
+    ],
+)
+def test_a_bad_parameter_is_refused_before_anything_starts(given, said, capsys):
+    assert flaneur("run", "02", **given) == 2
+    assert said in capsys.readouterr().err and not Path("runs").exists()
+
+
+def test_typed_values_take_the_type_of_their_parameter():
+    typed = {
+        "target": "007",
+        "memory": "false",
+        "personas": "3",
+        "attributes": "safe, dull",
+        "budget_usd": "2",
+        "price": "0.1,1",
+        "world": "None",
+    }
+    assert list(checked(find_notebook("05"), typed).values()) == [
+        "007",
+        False,
+        3,
+        ["safe", "dull"],
+        2.0,
+        [0.1, 1.0],
+        None,
+    ]
+
+
+def test_replay_names_the_call_that_is_missing(capsys):
+    assert flaneur("run", "01", mode="replay", query="Who is Bosun?") == 1
+    assert "Who is Bosun?" in capsys.readouterr().err
+
+
+def test_an_estimate_spends_nothing_and_stores_nothing(server, capsys):
+    assert flaneur("estimate", "03", **hosted(server), count=4) == 0
+    assert "price unknown" in capsys.readouterr().out and not server.requests and not Path("cache").exists()
+
+
+def test_a_shared_recording_replays_with_no_server(small, monkeypatch):
+    with OpenAI() as server:
+        assert flaneur("record", small, "--to", "class", **hosted(server)) == 0
+        monkeypatch.setenv("FLANEUR_CACHE", "another")
+        monkeypatch.setenv("FLANEUR_RECORDINGS", "class")
+        assert flaneur("run", small, **hosted(server), max_calls=0) == 0
+    assert len(server.requests) == 4
+
+
+def test_a_sweep_goes_on_past_a_failure_and_redoes_only_what_is_missing(small, server):
+    assert flaneur("sweep", small, "-g", "seed", "1,13,2", "--out", "s", **hosted(server)) == 1
+    assert pd.read_csv("s/sweep.csv")["status"].tolist() == ["finished", "failed", "finished"]
+    done = {file: file.stat().st_mtime_ns for file in Path("s/runs").rglob("said.csv")}
+    Path("grid.yaml").write_text("seed: [1, 2, 3]")
+    assert flaneur("sweep", small, "-f", "grid.yaml", "--out", "s", **hosted(server)) == 0
+    said = pd.read_csv("s/said.csv")
+    assert said.groupby("seed").size().to_dict() == {1: 4, 2: 4, 3: 4} and set(said["minus"]) == {-1}
+    assert done == {file: file.stat().st_mtime_ns for file in done} and len(server.requests) == 12
+
+
+def test_a_cap_holds_across_a_sweep(small, server):
+    command = ("sweep", small, "-g", "seed", "1,2,3")
+    assert flaneur(*command, **hosted(server), max_calls=6) == 3 and len(server.requests) == 6
+    assert flaneur(*command, **hosted(server), max_calls=60) == 0 and len(server.requests) == 12
+
+
+def test_no_more_local_models_are_loaded_than_memory_holds(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 16)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 32e9}))
+    assert [
+        fitting_workers(find_notebook("04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
+    ] == [2, 16, 1]
+
+
+def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep(small, server, tmp_path):
+    from distributed import LocalCluster
+
+    Path("cast.csv").write_text("name,age\nAnn,30\nBo,40")
+    command, parameters = ("sweep", small, "-g", "seed", "1,2,3"), hosted(server) | {"personas": "cast.csv"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        with cluster.get_client() as client:
+            client.run(os.chdir, tmp_path.parent)  # where cast.csv is not
+        assert flaneur(*command, "--out", "cluster", "--dask", cluster.scheduler_address, **parameters) == 0
+    assert flaneur(*command, "--out", "serial", "--workers", 1, **parameters) == 0
+    assert tables("cluster") == tables("serial") and len(server.requests) == 12
+
+
+TOWN = """
+import sys
+from helpers import load_model
+from helpers.town import Town, measures, read_town
+from tests.scripted import Words
+town = Town(read_town("alderwick"), load_model("openai:mock", sys.argv[1]), Words(), 5)
+town.run()
+print(measures.plans_table(town).to_csv(), measures.talks_table(town).to_csv())
+"""
+
+
+def test_a_run_killed_twenty_times_ends_the_same_and_repeats_only_calls_in_flight(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLANEUR_CONCURRENCY", "4")
+    with OpenAI(latency=lambda: 0.004) as server:
+
+        def launch():
+            return subprocess.Popen([sys.executable, "-c", TOWN, server.url], cwd=paths.ROOT, stdout=subprocess.PIPE)
+
+        whole, needed = launch().communicate()[0], len(server.requests)
+        monkeypatch.setenv("FLANEUR_CACHE", str(tmp_path / "second"))
+        server.requests.clear()
+        for moment in sorted(random.Random(0).sample(range(1, needed - 10), 20)):
+            with launch() as child:
+                while len(server.requests) < moment and child.poll() is None:
+                    time.sleep(0.001)
+                child.kill()
+        assert whole and launch().communicate()[0] == whole
+        assert needed <= len(server.requests) <= needed + 20 * 4
+
+
+def test_a_wheel_works_outside_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=paths.ROOT, check=True
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall("site")
+
+    def installed(*words, cwd=tmp_path):
+        return subprocess.run(
+            [sys.executable, *words],
+            env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+            cwd=cwd,
+            check=True,
+            capture_output=True,
+            text=True,
+        ).stdout
+
+    assert "shipped" in installed("-c", "from helpers import paths; print(paths.DATA)")
+    installed("-m", "helpers.cli.main", "init", "mine")
+    assert len(list(Path("mine/notebooks").glob("*.ipynb"))) == 9
+    Path("mine/notebooks/01_memory_stream.ipynb").write_text("my edits")
+    installed("-m", "helpers.cli.main", "init", "mine")
+    assert Path("mine/notebooks/01_memory_stream.ipynb").read_text() == "my edits"
+    installed("-m", "helpers.cli.main", "run", "03", "-p", "mode", "replay", cwd="mine")
+    assert json.loads(Path("mine/runs/03_personas/run.json").read_text())["status"] == "finished"

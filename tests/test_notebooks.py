@@ -1,0 +1,155 @@
+"""The notebooks themselves: replayed as shipped, and live on a loopback server with other parameters."""
+
+import json
+import re
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+
+from helpers import paths
+from helpers.cli.execute import execute
+from helpers.cli.parameters import defaults, find_notebook
+from helpers.cli.record import tidy
+from helpers.gaze import Stage, read_scene
+from helpers.gaze.baselines import baseline
+from tests.conftest import flaneur, hosted, noise, tables
+
+WALKS = {"walks": "agent run path steps found", "steps": "agent run step node direction next_node probability"}
+INTERVIEWS = {"interviews": "agent question answer"}
+COLUMNS = {
+    "01": INTERVIEWS,
+    "02": WALKS,
+    "03": {"personas": "name age gender traits backstory"},
+    "04": WALKS,
+    "05": {"ratings": "agent scene attribute rating expected"},
+    "06": {"posts": "id author title text round", "comments": "id post_id parent_id author text stance", **INTERVIEWS},
+    "07": {
+        "plans": "agent level start minutes location activity",
+        "diffusion": "fact agent heard_from at",
+        **INTERVIEWS,
+    },
+    "08": {
+        "head": "scenario condition variant trial t qx qy qz qw",
+        "decisions": "scenario condition variant trial t action driver reason",
+    },
+    "09": {"checks": "check value passed"},
+}
+
+
+@pytest.fixture(scope="module")
+def replayed(tmp_path_factory):
+    """Runs a notebook once, with no cache, no photos, and a torch that cannot be imported."""
+    home = tmp_path_factory.mktemp("replay")
+    (home / "torch.py").write_text("raise SystemError('a replay must not import torch')")
+
+    def folder(number):
+        notebook = find_notebook(number)
+        if not (home / notebook.stem / "run.json").exists():
+            execute(notebook, {"mode": "replay"}, home, {"PYTHONPATH": str(home), "PYTHONHASHSEED": "1"})
+        return home / notebook.stem
+
+    return folder
+
+
+def words(notebook):
+    return [
+        output.get("data", {}).get("text/html") or output.get("text")
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+    ]
+
+
+@pytest.mark.parametrize("number", COLUMNS)
+def test_a_replay_gives_the_committed_outputs_and_the_promised_columns(number, replayed):
+    folder, notebook = replayed(number), find_notebook(number)
+    run = json.loads((folder / "run.json").read_text())
+    assert (
+        run["format"] == 1
+        and run["calls"]["live"] == 0 < run["calls"]["replayed"]
+        and set(run["parameters"]) == set(defaults(notebook))
+    )
+    for name, columns in COLUMNS[number].items():
+        assert set(columns.split()) <= set(pd.read_csv(folder / f"{name}.csv"))
+    assert words(tidy(nbformat.read(folder / notebook.name, 4))) == words(nbformat.read(notebook, 4))
+    assert {f.name for f in folder.glob("*.png")} == {f.name for f in (paths.ROOT / "figures").glob(f"{number}_*")}
+    assert not re.search("image/jpeg|/tmp/|/home/|/root/|Warning:.*deprec", notebook.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("number", ["01", "02"])
+def test_two_replays_give_identical_tables(number, replayed, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "2")
+    assert flaneur("run", number) == 0
+    assert tables(Path("runs", replayed(number).name)) == tables(replayed(number))
+
+
+def test_the_recorded_studies_show_what_the_docs_say(replayed):
+    def table(number, name):
+        return pd.read_csv(replayed(number) / f"{name}.csv")
+
+    walks = table("04", "walks").groupby("condition")
+    assert (
+        walks["found"].sum()["personas"] >= 95
+        and walks["steps"].mean()["personas"] <= walks["steps"].mean()["random walk"] / 2
+    )
+    texts = pd.concat([table("06", "posts")["text"], table("06", "comments")["text"]])
+    assert len(texts) >= 30 and texts.is_unique and texts.str.contains(r"""[.!?]["'”’)]*$""").all()
+    assert len(table("06", "interviews")) == 40 and len(table("06", "reflections"))
+    assert (
+        table("07", "diffusion")["hand"].max() >= 2 and len(table("07", "replans")) and len(table("07", "reflections"))
+    )
+    looked = table("08", "looks").query("distractor").groupby("variant")["looked"].sum()
+    assert looked["SCORE, planned without distractors"] > looked["no reactive stage, planned without distractors"]
+    assert not table("09", "verdicts").set_index("model")["fit"]["HuggingFaceTB/SmolLM2-135M-Instruct"]
+    assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "default.csv").read_bytes()
+
+
+def own_files():
+    Path("photos").mkdir()
+    for i in range(5):
+        noise(seed=i).save(f"photos/{i}.png")
+    Path("rated.csv").write_text(
+        "photo;rater;walkable\n" + "".join(f"{i}.png;{r};{i + r}\n" for i in range(5) for r in range(4))
+    )
+    Path("cast.csv").write_text("Name;Age\nAnn;30\nBo;40\n")
+    Path("yard.yaml").write_text(
+        "{name: yard, goal: Leave., path: [[0, 0], [0, 4]], entities: [{name: a man, kind: person, at: [2, 5]}]}"
+    )
+    baseline("random glances", Stage(read_scene("yard.yaml"))).trace().to_csv("heads.csv", index=False)
+
+
+@pytest.mark.parametrize(
+    ("number", "changes"),
+    [
+        ("01", {"preset": "cs222", "threshold": 120}),
+        ("02", {"steps": 3, "runs": 1, "novel_only": "true", "recall": 2}),
+        ("03", {"count": 1, "recipe": "community"}),
+        ("04", {"personas": "cast.csv", "runs": 2, "size": 3, "max_steps": 12}),
+        ("04", {"personas": 0, "runs": 1, "other_target": ""}),
+        (
+            "05",
+            {
+                "photos": "photos",
+                "human_ratings": "rated.csv",
+                "attributes": "walkable",
+                "sight": "pixels",
+                "personas": 0,
+                "eye": "openai:mock",
+            },
+        ),
+        ("05", {"personas": 2, "memory": "false", "compare": "false", "attributes": "beautiful,boring"}),
+        ("06", {"name": "Bees", "rules": "[Be kind.]", "members": 4, "rounds": 1, "reads": 1, "what_if_seeds": 1}),
+        ("07", {"agents": 3, "days": 2, "until": "10:00"}),
+        ("08", {"scenarios": "yard.yaml", "trials": 1, "human_traces": "heads.csv", "eye": "openai:mock"}),
+        ("09", {"others": "[]"}),
+    ],
+)
+def test_each_notebook_runs_live_with_other_parameters(number, changes, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-not-to-be-seen")
+    own_files()
+    assert flaneur("run", number, **hosted(server), **changes) == 0
+    (folder,) = Path("runs").iterdir()
+    assert json.loads((folder / "run.json").read_text())["calls"]["live"] >= len(server.requests) > 0
+    assert all(len(pd.read_csv(folder / f"{name}.csv")) for name in COLUMNS[number])
+    assert not [file for file in Path().rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
