@@ -63,6 +63,9 @@ def main(task: str = "run", *rest: str) -> None:
     }
     if task not in tasks:
         sys.exit(__doc__)
+    for name in ("FLANEUR_DATA", "FLANEUR_CACHE"):  # a notebook in JupyterLab runs in another folder
+        if os.environ.get(name):
+            os.environ[name] = str(Path(os.environ[name]).expanduser().resolve())
     set_up()
     for command in tasks[task]:
         call(python(), "-m", *command)

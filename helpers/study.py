@@ -71,6 +71,12 @@ class Study:
     def _enrol(self, source: Any) -> Any:
         if (key := (type(source), source.identity)) in self.sources:
             return self.sources[key]
+        unpriced = source.hosted and source.price is None and self.journal.meter.budget_usd is not None
+        require(
+            not unpriced,
+            f"budget_usd needs the price of {source.name}, which is unknown. Give `price` as dollars for a million "
+            "tokens read and written, such as [0.15, 0.6] or [0, 0], or use max_calls.",
+        )
         source.journal = self.journal
         self.sources[key] = source
         if isinstance(self.journal, DryJournal):
@@ -79,7 +85,7 @@ class Study:
         elif source.hosted and isinstance(source, Model) and self.journal.mode != "replay":
             from helpers.models.hosted.connect import check
 
-            check(source.backend)  # type: ignore[arg-type]
+            check(source)
         return source
 
     def file(self, name: str, content: str | bytes) -> Path:

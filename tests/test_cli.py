@@ -92,9 +92,9 @@ def test_an_estimate_spends_nothing_and_stores_nothing(server, capsys):
 def test_a_shared_recording_replays_with_no_server(small, monkeypatch):
     with OpenAI() as server:
         assert flaneur("record", small, "--to", "class", **hosted(server)) == 0
-        monkeypatch.setenv("FLANEUR_CACHE", "another")
-        monkeypatch.setenv("FLANEUR_RECORDINGS", "class")
-        assert flaneur("run", small, **hosted(server), max_calls=0) == 0
+    monkeypatch.setenv("FLANEUR_CACHE", "another")
+    monkeypatch.setenv("FLANEUR_RECORDINGS", "class")
+    assert flaneur("run", small, **hosted(server)) == 0
     assert len(server.requests) == 4
 
 

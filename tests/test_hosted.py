@@ -140,7 +140,13 @@ def test_the_budget_holds_under_concurrency():
 def test_an_unknown_price_is_not_zero(server):
     assert list_price("openai", "gpt-4o-mini").read > 0 and list_price("openai", "mock") is None
     with pytest.raises(InputError, match="price"):
-        connect(server, budget_usd=1)
+        start("t", "openai:mock", server.url, budget_usd=1)
+
+
+def test_a_model_loaded_beforehand_comes_under_the_runs_caps(server):
+    with pytest.raises(CapReached):
+        start("t", connect(server), max_calls=5).model.chances(MANY)
+    assert len(server.requests) == 5
 
 
 def test_results_do_not_depend_on_the_order_of_arrival(monkeypatch):

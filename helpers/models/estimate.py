@@ -11,7 +11,7 @@ from helpers.chance import dice, digest
 from helpers.errors import InputError
 from helpers.models.calls import YES_NO, Call, Reply
 from helpers.models.embeddings import pack
-from helpers.models.journal import Entry, Journal, parse, recordings
+from helpers.models.journal import Entry, Journal, recording, recordings
 from helpers.models.source import SIZES, Source
 
 CHARACTERS = 4.0  # in a token of English
@@ -31,8 +31,8 @@ class DryJournal(Journal):
     @cached_property
     def examples(self) -> dict[str, Any]:
         """What the recorded models said. Borrowing it makes the rehearsal take a realistic course."""
-        files = [parse(file.read_bytes().splitlines(), file.name) for file in recordings()]
-        return {digest(e["ask"]): e["answer"] for file in files for e in file.values() if e["ask"]["verb"] != "embed"}
+        entries = (entry for file in recordings() for entry in recording(file).values())
+        return {digest(entry["ask"]): entry["answer"] for entry in entries if entry["ask"]["verb"] != "embed"}
 
 
 @dataclass
@@ -121,5 +121,5 @@ class Rehearsal:
     @cached_property
     def width(self) -> int:
         """Of this embedder's real vectors, among which the stand-ins must fit."""
-        real = next((e["answer"] for e in self.journal._known.values() if e["model"] == self.source.identity), None)
-        return len(real.rstrip("=")) * 3 // 8 if real else 384
+        real = self.journal.example(self.source.identity)
+        return len(real["answer"].rstrip("=")) * 3 // 8 if real and real["ask"]["verb"] == "embed" else 384

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,15 @@ def recordings() -> list[Path]:
     return [file for place in places for file in (sorted(place.glob("*.jsonl")) if place.is_dir() else [place])]
 
 
+def recording(file: Path) -> dict[str, Entry]:
+    return _parsed(file.resolve(), file.stat().st_mtime_ns)
+
+
+@lru_cache(64)
+def _parsed(file: Path, _changed: int) -> dict[str, Entry]:
+    return parse(file.read_bytes().splitlines(), file.name)
+
+
 class Journal:
     """One run's view of the recordings and of the user's journal, which other processes may share."""
 
@@ -62,7 +72,7 @@ class Journal:
         self._offset = 0
         if mode != "fresh":
             for file in recordings():
-                self._known = parse(file.read_bytes().splitlines(), file.name) | self._known
+                self._known = recording(file) | self._known
 
     def find(self, key: str) -> Entry | None:
         if key not in self.used and self.mode != "fresh":
@@ -72,6 +82,12 @@ class Journal:
                 self.used[key] = self._known[key]
                 self.replayed += 1
         return self.used.get(key)
+
+    def example(self, model: str) -> Entry | None:
+        """Any answer of this model that could be replayed."""
+        if self.mode != "fresh":
+            self._catch_up()
+        return next((entry for entry in self._known.values() if entry["model"] == model), None)
 
     def prepare(self) -> None:
         """Before paying for calls, set disk space aside for their answers."""

@@ -42,7 +42,7 @@ def load_model(
         model = "openai:" + model.removeprefix("openai:")
     if not is_hosted(model):
         return Model(local_name(model), partial(_local, model), journal, local_identity(model))
-    name, identity, cost = _hosted(model, base_url, price, journal)
+    name, identity, cost = _hosted(model, base_url, price)
 
     def connect() -> Backend:
         from helpers.models.hosted.connect import connect_language
@@ -56,10 +56,12 @@ def load_model(
 
 def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journal: Journal | None = None) -> Embedder:
     """A sentence-transformers name or folder, `openai:NAME`, or LangChain embeddings."""
+    if isinstance(model, Embedder) and not model.hosted:
+        return model
     journal = journal or Journal()
     if not is_hosted(model):
         return Embedder(local_name(model), partial(_local, model, "embed"), journal, local_identity(model))
-    name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None, journal)
+    name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None)
 
     def connect() -> Backend:
         from helpers.models.hosted.connect import HostedEmbeddings
@@ -120,7 +122,7 @@ def _server(base_url: str | None) -> str | None:
     return url.rstrip("/")
 
 
-def _hosted(model: Any, base_url: str | None, price: Any, journal: Journal) -> tuple[str, str, Price | None]:
+def _hosted(model: Any, base_url: str | None, price: Any) -> tuple[str, str, Price | None]:
     """The name, the identity in the journal and the price."""
     if isinstance(model, str):
         server = _server(base_url) if model.startswith("openai:") else None
@@ -131,14 +133,8 @@ def _hosted(model: Any, base_url: str | None, price: Any, journal: Journal) -> t
         server = getattr(model, "openai_api_base", None) or getattr(model, "base_url", None)
         provider = type(model).__name__.lower().removeprefix("chat").removesuffix("embeddings")
         name = f"{type(model).__name__}:{short}".rstrip(":")
-        fields = {k: v for k, v in vars(model).items() if isinstance(v, str | int | float | list) and k != "i"}
+        fields = {k: v for k, v in vars(model).items() if isinstance(v, str | int | float | list)}
         identity = f"{name}#{digest(getattr(model, '_identifying_params', None) or fields, server)[:12]}"
     if price is not None and not (len(price) == 2 and all(isinstance(p, int | float) and p >= 0 for p in price)):
         raise InputError(f"price is {price!r}. Give dollars for a million tokens read and written: [0.15, 0.6].")
-    cost = Price(*price) if price is not None else list_price(provider, short)
-    if cost is None and journal.meter.budget_usd is not None:
-        raise InputError(
-            f"budget_usd needs the price of {name}, which is unknown. Give `price` as dollars for a million "
-            "tokens read and written, such as [0.15, 0.6] or [0, 0], or use max_calls."
-        )
-    return name, identity, cost
+    return name, identity, Price(*price) if price is not None else list_price(provider, short)

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from langchain_openai.chat_models.base import BaseChatOpenAI
@@ -14,6 +14,7 @@ from helpers.models.embeddings import pack
 from helpers.models.hosted.language import HostedLanguage
 from helpers.models.hosted.traffic import diagnose, each, send, setting, without_keys
 from helpers.models.meter import Bill, Meter
+from helpers.models.model import Model
 from helpers.models.prices import Price
 
 
@@ -43,8 +44,19 @@ def connect_language(model: Any, name: str, base_url: str | None, meter: Meter, 
     return HostedLanguage(name, llm, meter, price, protocol=isinstance(llm, BaseChatOpenAI))
 
 
-def check(backend: HostedLanguage) -> None:
-    """Fail now on a bad key, address or name. The list of models is free; only a name not on it costs a call."""
+def check(model: Model) -> None:
+    """Fail now on a bad key, address or name. The list of models is free; only a name not on it costs a call.
+
+    A model that has answered before may replay to the end, so for it only a refused key is an error yet.
+    """
+    known = model.journal.example(model.identity)
+    try:
+        backend = cast(HostedLanguage, model.backend)
+    except ModelError:
+        if known:
+            return
+        raise
+    backend.meter = model.journal.meter  # a model loaded before the run comes under the run's caps
     if backend.protocol:
         try:
             if backend.llm.model_name in {m.id for m in backend.llm.root_client.with_options(timeout=10).models.list()}:
@@ -52,11 +64,10 @@ def check(backend: HostedLanguage) -> None:
         except Exception as error:  # a server need not have the list
             if getattr(error, "status_code", None) == 401:
                 raise diagnose(backend.name, error)[0] from None
-            if "Connection" in type(error).__name__:
-                raise ModelError(
-                    f"Cannot reach the server of {backend.name}. Start it, or correct `base_url`."
-                ) from None
-    backend.ask(Prompt("Say yes."), "", 4)
+            if "Connection" in type(error).__name__ and not known:
+                raise ModelError(f"Cannot reach the server of {model.name}. Start it, or correct `base_url`.") from None
+    if not known:
+        backend.ask(Prompt("Say yes."), "", 4)
 
 
 class HostedEmbeddings:
