@@ -164,7 +164,7 @@ class Score:
         """The reasons, in one batch after the plan: the model's account of each action, not its cause."""
         motives = [f", for the sake of {action.driver.lower()}" if action.driver else "" for action in actions]
         asks = [
-            Prompt(WHY(goal=stage.scene.goal, action=a, motive=m), start="I want to")
+            Prompt(WHY(goal=stage.scene.goal, action=a, motive=m), start=f"I {a} because")
             for a, m in zip(actions, motives, strict=True)
         ]
         reasons = (self.model or self.eye).write(asks, sentences=1, max_tokens=40)

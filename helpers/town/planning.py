@@ -32,6 +32,7 @@ STEPS = Template(
 ROOM = Template("plan: room", "You are at {place}: {activity}\nWhich room do you use?")
 ATTEND = Template("appointment", "You remember: {memory}\nThat is at {place} at {time}. Do you go or stay away?")
 VENUE = Template("venue", "You remember: {memory}\nWhere does that take place?")
+FILLER = r"(?i)^(\W|\d|(first|second|third|and|then|next|finally|lastly|I|ll|will)\b)+"
 CLOCK = re.compile(
     r"\b(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?(a\.?m\b|p\.?m\b|o'clock)|\b([01]?\d|2[0-3]):([0-5]\d)\b", re.IGNORECASE
 )
@@ -189,7 +190,7 @@ def hour_edges(block: Entry) -> list[int]:
 def steps_of(hour: Entry, text: str) -> list[Entry]:
     """Steps of 5 to 15 minutes that tile the hour. Too few actions are stretched, and too many are thinned."""
     pieces = [
-        re.sub(r"(?i)^(\W|\d|(first|second|third|and|then|next|finally|lastly|I)\b)+", "", p)
+        re.sub(FILLER, "", p)
         for p in re.split(r"[,;\n]", text)
     ]
     actions = [brief(piece) for piece in pieces if piece.strip()] or [hour.activity]

@@ -111,6 +111,7 @@ def converse(first: Resident, second: Resident, model: Model, now: int, seed: in
         elif me.name not in told and not (turn == 1 and minds[first][1]) and (item := news(me, other, now, said)):
             aim, start = TELL(other=other.name, news=item), OPENERS[turn > 0]
             told.add(me.name)
+            said = ""  # shown the other's news, a small model repeats it as its own
         else:
             aim, start = ANSWER(other=other.name) if said else "Greet them.", ""
         asked = me.prompt(TURN(meeting=minds[me][0], said=said, aim=aim, other=other.name), start)
