@@ -34,7 +34,7 @@ WHY = Template(
     "reason for a glance", "You are walking. Your goal: {goal}\nYou {action}{motive}. Say why in at most ten words."
 )
 INTERRUPT = Template(
-    "reactive check", "You plan to {action}. Now {name} comes into view. Is {name} dangerous or surprising?"
+    "reactive check", "You plan to {action}. Now {name} comes into view. Would people stare at {name}?"
 )
 AHEAD = "the way ahead"
 
@@ -211,5 +211,5 @@ class Score:
             hold,
             name,
             driver="Reactive",
-            reason=f"The fast check found {name} dangerous or surprising ({chance:.2f}).",
+            reason=f"The fast check found that people would stare at {name} ({chance:.2f}).",
         )

@@ -189,10 +189,7 @@ def hour_edges(block: Entry) -> list[int]:
 
 def steps_of(hour: Entry, text: str) -> list[Entry]:
     """Steps of 5 to 15 minutes that tile the hour. Too few actions are stretched, and too many are thinned."""
-    pieces = [
-        re.sub(FILLER, "", p)
-        for p in re.split(r"[,;\n]", text)
-    ]
+    pieces = [re.sub(FILLER, "", p) for p in re.split(r"[,;\n]", text)]
     actions = [brief(piece) for piece in pieces if piece.strip()] or [hour.activity]
     ticks = hour.minutes // TICK
     count = min(ticks, max(len(actions), -(-ticks // 3)))
