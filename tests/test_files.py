@@ -127,7 +127,7 @@ def test_photos_of_every_kind_among_strays(tmp_path):
     photos, broken = folder_photos(tmp_path)
     assert len(photos) == 8 and len(broken) == 1 and "cut.jpg" in broken[0]
     assert photos["turned.jpg"].load().size == (40, 60) and [n for n in photos if photos[n].panorama] == ["clear.png"]
-    middles = {name: photo.view().load().getpixel((200, 200)) for name, photo in photos.items()}
+    middles = {name: photo.view().load().getpixel((20, 20)) for name, photo in photos.items()}
     assert middles["d.HEIC"] == pytest.approx((200, 30, 30), abs=8)
     assert (middles["clear.png"], middles["deep.png"]) == ((255,) * 3, (116,) * 3)
 

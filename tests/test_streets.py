@@ -113,7 +113,7 @@ def test_ratings_from_words_and_from_pixels():
         if call.verb == "rate":
             return {"9": 1} if "nice" in call.prompt.text else {"2": 1, "4": 1}
         if call.verb == "choose":
-            return {"no" if "dangerous" in call.prompt.text or "unsafe" in call.prompt.text else "yes": 1}
+            return {"yes": 1}
 
     scenes, raters = {"a": "nice", "b": "grim", "c": Picture.of(noise())}, [Persona("Ann")]
     table = rate_scenes(scripted(judge), raters, scenes, ["safety"])

@@ -72,9 +72,9 @@ def geotag(path: Path) -> tuple[float, float, float | None] | None:
 
 
 def cut_view(image: Image.Image, yaw: float) -> Image.Image:
-    """A 400x400 view, 75 degrees wide, `yaw` degrees right of a panorama's centre. A flat photo gives its middle."""
+    """A 400x400 view, 75 degrees wide, `yaw` degrees right of a panorama's centre. A flat photo is seen whole."""
     if not is_panorama(image):
-        return ImageOps.fit(image, (VIEW, VIEW))
+        return ImageOps.contain(image, (512, 512)) if max(image.size) > 512 else image
     from scipy.ndimage import map_coordinates
 
     steps = ((np.arange(VIEW) + 0.5) / VIEW * 2 - 1) * math.tan(math.radians(75 / 2))

@@ -45,7 +45,7 @@ class Photo:
         ahead = 15 * round((bearing - self.heading) / 15) if known else self.facing  # type: ignore[operator]
         yaw = round(ahead + turn) % 360 if self.panorama else 0
         return Picture(
-            digest(self.checksum, "view 1", yaw),
+            digest(self.checksum, "view 1" if self.panorama else "whole", yaw),
             lambda: self.viewer(yaw) if self.viewer else cut_view(self.load(), yaw),
         )
 

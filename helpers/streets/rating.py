@@ -21,14 +21,6 @@ ADJECTIVES = {
     "wealth": "wealthy",
     "walkability": "walkable",
 }
-OPPOSITES = {
-    "safe": ("dangerous", "unsafe"),
-    "lively": ("deserted", "dull"),
-    "beautiful": ("ugly",),
-    "wealthy": ("poor",),
-    "boring": ("interesting",),
-    "depressing": ("cheerful",),
-}
 PLACE = Template("scene to rate", "{walk}You are now standing in this place: {scene}{memories}")
 RATE = Template(
     "rating",
@@ -83,23 +75,21 @@ def rate_scenes(
     """A row for each rater, scene and attribute: `expected` is the model's mean, and `rating` a seeded draw.
 
     A small vision model cannot use digits. A picture is therefore rated by yes/no questions, in several
-    wordings and about the opposite too, and their mean chance is stretched to the scale.
+    wordings, and their mean chance is stretched to the scale.
     """
     cells = [(p, name, a) for p in raters for name in scenes for a in attributes]
     places = {(p, name): place(name, scenes[name], (memories or {}).get(p.name)) for p in raters for name in scenes}
     worded = [cell for cell in cells if isinstance(scenes[cell[1]], str)]
     prompts = [ask(p, scenes[name], RATE(place=places[p, name], adjective=adjective(a))) for p, name, a in worded]
     rated = dict(zip(worded, model.rate(prompts), strict=True))
+    pictured = [cell for cell in cells if cell not in rated]
     questions = [
-        ((p, name, a), word == adjective(a), ask(p, scenes[name], places[p, name] + wording(adjective=word)))
-        for p, name, a in cells
-        if isinstance(scenes[name], Picture)
-        for i, wording in enumerate(LOOKS)
-        for word in (adjective(a), *OPPOSITES.get(adjective(a), ())[: None if i == 0 else 1])
+        ask(p, scenes[name], places[p, name] + wording(adjective=adjective(a)))
+        for p, name, a in pictured
+        for wording in LOOKS
     ]
-    chances: dict[tuple[Persona, str, str], list[float]] = {}
-    for (cell, positive, _), p in zip(questions, model.chances([q[2] for q in questions]), strict=True):
-        chances.setdefault(cell, []).append(p if positive else 1 - p)
+    answers = iter(model.chances(questions))
+    chances = {cell: [next(answers) for _ in LOOKS] for cell in pictured}
     rows = []
     for cell in cells:
         rng = dice(seed, "rating", cell[0].name, *cell[1:])
