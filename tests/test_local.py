@@ -81,7 +81,7 @@ def test_the_three_verbs_on_a_real_model():
 
     model = load_model(SMALL)
     assert model.choose("What is the capital of France?", ["Rome", "Paris", "New York"]).best == "Paris"
-    assert model.rate("What is 5 + 5?")[10] > 0.5  # "10" is two tokens here
+    assert model.rate(Prompt("Count upwards.", start="1, 2, 3, 4, 5, 6, 7, 8, 9,"))[10] > 0.5  # "10" is two tokens here
     assert model.write("Describe my dog Rex.", schema=Pet).kind == "dog"
     assert len({model.write("Name a hobby.", sentences=1, temperature=1, replicate=i) for i in range(3)}) > 1
     chat = model.backend.chat

@@ -235,7 +235,7 @@ class LocalLanguage:
 
 
 def wordings(call: Call) -> list[Prompt]:
-    """The prompts whose answers are averaged. Listing options both ways cancels a liking for the first."""
+    """The prompts whose answers are averaged. Several orders of the options offset a liking for the first."""
     prompt, options = call.prompt, call.settings["options"]
     if prompt.start:
         return [prompt]
@@ -244,7 +244,9 @@ def wordings(call: Call) -> list[Prompt]:
     elif options == YES_NO:
         endings = ["Answer yes or no."]
     else:
-        endings = [f"Answer with one of these: {'; '.join(order)}." for order in (options, options[::-1])]
+        turns = [options[i:] + options[:i] for i in range(len(options))]
+        orders = turns if len(options) <= 4 else [options, options[::-1]]  # the cost of turns grows as the square
+        endings = [f"Answer with one of these: {'; '.join(order)}." for order in orders]
     return [replace(prompt, text=f"{prompt.text} {ending}") for ending in endings]
 
 
