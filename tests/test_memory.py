@@ -10,6 +10,7 @@ from helpers import Agent, MemoryStream, Persona, load_agent
 from helpers.errors import InputError
 from helpers.mind import PRESETS, search_agents
 from helpers.mind.memory import listed
+from helpers.mind.sketch import WORTHWHILE
 from tests.conftest import SHARED, needs_data
 from tests.scripted import Words, scripted
 
@@ -58,6 +59,30 @@ def test_retrieval_equals_a_naive_reference(rows, query, preset, k):
         assert (hit.recency, hit.importance, hit.relevance) == pytest.approx(
             [f[hit.memory.id] for f in factors], abs=1e-3
         )
+
+
+@given(
+    st.integers(0, 1000),
+    st.sampled_from([0.0, 0.01, 1.0, 100.0]),
+    st.tuples(*[st.sampled_from([0, 0.5, 3, -1])] * 3),
+    st.integers(1, 30),
+)
+def test_a_long_stream_gives_what_scoring_every_memory_gives(seed, spread, weights, k):
+    rng = np.random.default_rng(seed)
+    vectors = rng.normal(size=24) + spread * rng.normal(size=(3000, 24))
+
+    class Table(Words):
+        def embed_query(self, text):
+            return vectors[int(text)]
+
+    stream = MemoryStream(Table())
+    for batch in (WORTHWHILE + 1, 5, 900):  # it grows between retrievals, with repeats and ties
+        for number, hours, importance in rng.integers(0, (3000, 50, 3), (batch, 3)).tolist():
+            stream.remember(str(number), at(hours), importance)
+        whole = stream.retrieve("7", at(60), len(stream), touch=False, weights=weights)[:k]
+        hits = stream.retrieve("7", at(60), k, touch=False, weights=weights)
+        assert [hit.memory.id for hit in hits] == [hit.memory.id for hit in whole]
+        assert [hit.relevance for hit in hits] == pytest.approx([hit.relevance for hit in whole], abs=1e-9)
 
 
 @pytest.mark.parametrize(("weights", "best"), [((1, 0, 0), "new"), ((0, 1, 0), "grave"), ((0, 0, 1), "boat")])

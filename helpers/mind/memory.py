@@ -13,6 +13,7 @@ from langchain_core.embeddings import Embeddings
 from helpers.errors import InputError
 from helpers.mind import retrieval
 from helpers.mind.retrieval import PRESETS, Preset
+from helpers.mind.sketch import WORTHWHILE, Sketch
 from helpers.models import Model, Template, load_embeddings, load_model
 from helpers.report.display import card
 
@@ -89,6 +90,7 @@ class MemoryStream:
         self._numbers = np.empty((2, 64))  # hour of last access, and importance
         self._vectors = np.empty((0, 0), np.float32)
         self._embedded = 0
+        self._sketch = Sketch()
 
     def __len__(self) -> int:
         return len(self._memories)
@@ -174,14 +176,19 @@ class MemoryStream:
             ids = [i for i in ids if self._memories[i].kind in kinds]
         if not len(ids):
             return []
-        rows = slice(len(self)) if isinstance(ids, range) else ids
+        rows: Any = slice(len(self)) if isinstance(ids, range) else ids
         parts = [retrieval.recency(self._numbers[0, rows], preset.decay), retrieval.scaled(self._numbers[1, rows])]
+        scores = weights[0] * parts[0] + weights[1] * parts[1]
         if query:
             vector = np.array(self.embeddings.embed_query(query), np.float64)
-            parts.append(retrieval.relevance(self.vectors()[rows], vector / (np.linalg.norm(vector) or 1)))
+            vector /= np.linalg.norm(vector) or 1
+            if len(ids) == len(self) > WORTHWHILE > k > 0:
+                ids = rows = self._sketch.contenders(self.vectors(), vector, scores, weights[2], k)
+                parts, scores = [part[rows] for part in parts], scores[rows]
+            parts.append(retrieval.relevance(self.vectors()[rows], vector))
         else:
             parts.append(np.full(len(ids), 0.5))
-        scores = weights[0] * parts[0] + weights[1] * parts[1] + weights[2] * parts[2]
+        scores += weights[2] * parts[2]
         hits = []
         for place in retrieval.best(scores, k):
             i = ids[place]

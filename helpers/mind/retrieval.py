@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
+FLAT = 1e-6  # cosines closer than this differ by rounding alone
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,7 @@ def recency(accessed_hours: Floats, decay: float) -> Floats:
 
 
 def relevance(vectors: Floats, query: Floats) -> Floats:
-    # float64 makes small streams rank alike on every processor; large ones need the speed of float32.
-    cosines = vectors.astype(np.float64) @ query if len(vectors) <= 4096 else vectors @ query.astype(np.float32)
-    return scaled(cosines, noise=1e-6)
+    return scaled(vectors.astype(np.float64) @ query, noise=FLAT)  # in float64, to rank alike on every processor
 
 
 def best(scores: Floats, k: int) -> NDArray[np.intp]:
