@@ -1,6 +1,7 @@
 """Rich output in which any text stays text."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
@@ -21,7 +22,7 @@ def show(table: pd.DataFrame, index: bool = False) -> None:
     """A table with its texts at full length."""
     with pd.option_context("display.max_colwidth", None):
         html = table.to_html(index=index, border=0, na_rep="", justify="left", float_format="{:.3g}".format)
-    html = html.replace("<td>", "<td style='text-align:left'>")
+    html = re.sub("<(t[dh])>", r"<\1 style='text-align:left'>", html)
     display(
         {"text/plain": f"<table of {len(table)} rows>", "text/html": f"<div class='{NO_MATH}'>{html}</div>"}, raw=True
     )
