@@ -1,6 +1,5 @@
 """Exact retrieval against LangChain's TimeWeightedVectorStoreRetriever on FAISS. Needs the `bench` extra."""
 
-import statistics
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -43,10 +42,10 @@ def compare(count: int) -> None:
     retriever = TimeWeightedVectorStoreRetriever(
         vectorstore=store, memory_stream=documents, other_score_keys=["importance"], k=10
     )
-    ours, theirs = (
-        statistics.median(timed(partial(retrieve, str(i)))[0] for i in range(200)) * 1000
-        for retrieve in (lambda query: stream.retrieve(query, now, 10), retriever.invoke)
-    )
+    rivals = (lambda query: stream.retrieve(query, now, 10), retriever.invoke)
+    # They take turns, so that a busy moment of the machine falls on both.
+    turns = [[[timed(partial(f, str(100 * turn + i)))[0] for i in range(100)] for f in rivals] for turn in range(10)]
+    ours, theirs = 1000 * np.median(turns, axis=(0, 2))
     print(f"{count:,} memories: ours {ours:.2f} ms, LangChain {theirs:.2f} ms: {theirs / ours:.1f} times faster")
 
 

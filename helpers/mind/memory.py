@@ -180,8 +180,8 @@ class MemoryStream:
         parts = [retrieval.recency(self._numbers[0, rows], preset.decay), retrieval.scaled(self._numbers[1, rows])]
         scores = weights[0] * parts[0] + weights[1] * parts[1]
         if query:
-            vector = np.array(self.embeddings.embed_query(query), np.float64)
-            vector /= np.linalg.norm(vector) or 1
+            vector = np.fromiter(self.embeddings.embed_query(query), np.float64)
+            vector /= (vector @ vector) ** 0.5 or 1
             if len(ids) == len(self) > WORTHWHILE > k > 0:
                 ids = rows = self._sketch.contenders(self.vectors(), vector, scores, weights[2], k)
                 parts, scores = [part[rows] for part in parts], scores[rows]
@@ -189,12 +189,12 @@ class MemoryStream:
         else:
             parts.append(np.full(len(ids), 0.5))
         scores += weights[2] * parts[2]
-        hits = []
-        for place in retrieval.best(scores, k):
-            i = ids[place]
-            if touch and as_hours(when) > self._numbers[0, i]:
-                self._memories[i], self._numbers[0, i] = replace(self._memories[i], last_access=when), as_hours(when)
-            hits.append(Hit(self._memories[i], float(scores[place]), *(float(part[place]) for part in parts)))
+        hits, hour, top = [], as_hours(when), retrieval.best(scores, k)
+        for place, *numbers in zip(top.tolist(), *(values[top].tolist() for values in (scores, *parts)), strict=True):
+            i = int(ids[place])
+            if touch and hour > self._numbers[0, i]:
+                self._memories[i], self._numbers[0, i] = replace(self._memories[i], last_access=when), hour
+            hits.append(Hit(self._memories[i], *numbers))
         return hits
 
     def latest(self) -> datetime:

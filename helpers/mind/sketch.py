@@ -15,9 +15,10 @@ WORTHWHILE = 2000  # memories; a shorter stream is as quickly scored whole
 
 def coarse(vectors: Floats) -> tuple[NDArray[np.int8], Floats, float]:
     """Whole numbers and a step for each row, and the length of the largest rounding error."""
-    steps = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12) / 127
+    steps = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-12) / 127
     codes = np.rint(vectors / steps)
-    return codes.astype(np.int8), steps[:, 0], float(np.linalg.norm(vectors - codes * steps, axis=1).max())
+    lost = vectors - codes * steps
+    return codes.astype(np.int8), steps[:, 0], float(np.vecdot(lost, lost).max()) ** 0.5
 
 
 class Sketch:
@@ -45,9 +46,10 @@ class Sketch:
         # By Cauchy-Schwarz each cosine is off by at most half of this. `rough` is in units of the query's step.
         doubt = 2 * (self.error + error + self.error * error + 1e-6) / step[0]
         keep = (rough <= rough.min() + doubt) | (rough >= rough.max() - doubt)
-        span = np.ptp(vectors[keep] @ query)
+        extremes = vectors[keep.nonzero()].astype(np.float64) @ query
+        span = extremes.max() - extremes.min()
         worth = weight * step[0] / span if span > FLAT else 0.0
         rough *= worth
         rough += rest
         keep |= rough >= np.partition(rough, -k)[-k] - doubt * abs(worth) - 1e-8
-        return np.flatnonzero(keep)
+        return keep.nonzero()[0]
