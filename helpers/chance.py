@@ -22,7 +22,7 @@ def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
     clipped = {name: min(max(p, 1e-3), 1 - 1e-3) for name, p in chances.items()}
     scores = {name: sharpness * math.log(p / (1 - p)) for name, p in clipped.items()}
     weights = {name: math.exp(score - max(scores.values())) for name, score in scores.items()}
-    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+    return {name: weight / math.fsum(weights.values()) for name, weight in weights.items()}
 
 
 def draw(weights: Mapping[str, float], rng: random.Random) -> str:

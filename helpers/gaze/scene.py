@@ -149,5 +149,5 @@ class Stage:
             return None
         heights = [part.centre[2] for part in SHAPES[entity.kind]]
         east, north = pose[0] - self.track[tick][0], pose[1] - self.track[tick][1]
-        up, level = entity.height + sum(heights) / len(heights) - EYE_HEIGHT, math.hypot(east, north)
+        up, level = entity.height + math.fsum(heights) / len(heights) - EYE_HEIGHT, math.hypot(east, north)
         return math.degrees(math.atan2(east, north)), math.degrees(math.atan2(up, level)), level

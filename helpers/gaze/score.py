@@ -1,5 +1,6 @@
 """SCORE's two stages: deliberation plans the glances of a whole walk, and reaction corrects them on the way."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -58,7 +59,7 @@ def trimmed(memory: list[Sighting], relevance: Callable[[list[Sighting]], list[f
 
 def ten_points(weights: Mapping[str, float]) -> dict[str, int]:
     """Whole points in proportion to the weights, by largest remainder."""
-    total = sum(weights.values())
+    total = math.fsum(weights.values())
     exact = {name: 10 * (weight / total if total else 1 / len(weights)) for name, weight in weights.items()}
     extra = sorted(exact, key=lambda name: (-round(exact[name] % 1, 9), name))[: 10 - sum(map(int, exact.values()))]
     return {name: int(value) + (name in extra) for name, value in exact.items()}

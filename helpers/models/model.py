@@ -1,5 +1,6 @@
 """The three ways to ask a model: choose, rate and write. Each takes one prompt or a list of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
@@ -32,7 +33,7 @@ class Rating(dict[int, float]):
 
     @property
     def mean(self) -> float:
-        return round(sum(point * p for point, p in self.items()), 4)
+        return round(math.fsum(point * p for point, p in self.items()), 4)
 
     def draw(self, rng: Random) -> int:
         return rng.choices(list(self), list(self.values()))[0]
@@ -106,7 +107,7 @@ class Model(Source):
     def _weigh(self, verb: str, prompt: One | Many, options: list[str], kind: Any, keys: list[Any]) -> list[Any]:
         results = []
         for entry in self.run([Call(verb, p, {"options": options}) for p in _prompts(prompt)]):
-            total = sum(entry["answer"].values())
+            total = math.fsum(entry["answer"].values())
             results.append(kind({key: entry["answer"][str(key)] / total for key in keys}))
             results[-1].method = entry["method"]
         return results

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import pandas as pd
 
@@ -93,7 +94,7 @@ def rate_scenes(
     rows = []
     for cell in cells:
         rng = dice(seed, "rating", cell[0].name, *cell[1:])
-        expected = rated[cell].mean if cell in rated else round(1 + 9 * sum(chances[cell]) / len(chances[cell]), 4)
+        expected = rated[cell].mean if cell in rated else round(1 + 9 * fmean(chances[cell]), 4)
         rating = rated[cell].draw(rng) if cell in rated else min(10, int(expected + rng.random()))
         rows.append((cell[0].name, *cell[1:], rating, expected))
     return pd.DataFrame(rows, columns=["agent", "scene", "attribute", "rating", "expected"])
