@@ -79,7 +79,8 @@ def test_interview_answers_are_checked_against_the_log():
     forum.seen.add(("Bo Lee", 1))
     verdicts = [check_post(forum, f"{who} Lee", 'It was "Honey is too cheap".') for who in ("Bo", "Cy", "Ann")]
     assert verdicts == ["exists, and was read", "exists, but was not read", "their own"]
-    assert check_post(forum, "Bo Lee", "The one on wax.") == "no such title"
+    assert check_post(forum, "Bo Lee", 'It was "Wax for ever".') == "no such title"
+    assert check_post(forum, "Bo Lee", "The one on wax.") == "names no title"
     assert [check_member(forum, "Bo Lee", a) for a in ("With Ann.", "With Zed.")] == [
         "exists, and was read",
         "no such member",

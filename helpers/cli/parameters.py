@@ -20,6 +20,7 @@ TYPES: dict[str, tuple[type, ...]] = {
     "price": (list,),
     "personas": (int, str),
     "branch_at": (int,),
+    "new_rules": (list,),
 }
 CHOICES = {"mode": ("auto", "replay", "fresh"), "sight": ("description", "pixels"), "recipe": ("streets", "community")}
 WORDS = {

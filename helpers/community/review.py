@@ -16,10 +16,11 @@ BREACH = Template(
     'A forum about {topic} received this message: "{text}"\nOne of its rules is: {rule}\n'
     "Does the message follow that rule or break it?",
 )
+CHANGE = "What would you change in the community's goal or rules?"
 QUESTIONS = {
     "Which post did you find most interesting?": "The most interesting post was",
     "Which member did you agree with most?": "I agreed most with",
-    "What would you change in the community's goal or rules?": "I would change",
+    CHANGE: "I would change",
 }
 ENJOYMENT = "How much did you enjoy being in this community, from 1 to 10?"
 
@@ -61,7 +62,7 @@ def check_post(forum: Forum, reader: str, answer: str) -> str:
     """A post counts as named if the answer holds most of its title's word pairs."""
     named = [post for post in forum.posts if overlap(post.title, answer, 2 if " " in post.title else 1) >= 0.6]
     if not named:
-        return "no such title"
+        return "no such title" if re.search('["“].+["”]', answer) else "names no title"
     if any(post.author != reader and (reader, post.id) in forum.seen for post in named):
         return "exists, and was read"
     return "their own" if any(post.author == reader for post in named) else "exists, but was not read"
