@@ -38,6 +38,7 @@ def plot_world(
             edgecolors="#888",
             linewidths=0.6,
             zorder=3,
+            clip_on=False,
         )
     for node in nodes * few:
         ax.text(*at(node), node, ha="center", va="center_baseline", size=letters)
@@ -69,7 +70,7 @@ def plot_values(world: World, values: Mapping[str, float], label: str, ax: Axes 
     ax = plot_world(world, ax=ax, letters=0.1)
     few = len(world.graph) <= 60
     x, y = zip(*map(world.position, values), strict=True)
-    dots = ax.scatter(x, y, c=list(values.values()), s=480 if few else 30, zorder=4)
+    dots = ax.scatter(x, y, c=list(values.values()), s=480 if few else 30, zorder=4, clip_on=False)
     for node, value in values.items() if few else ():
         dark = value < np.mean([min(values.values()), max(values.values())])
         ax.text(
