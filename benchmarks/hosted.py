@@ -1,10 +1,9 @@
-"""Against a loopback server: concurrent calls at 200 ms latency, and `flaneur estimate` against the tokens then
-used.
-"""
+"""On a loopback server: concurrent calls at 200 ms latency, and `flaneur estimate` against the tokens then used."""
 
 import os
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer
 
@@ -12,9 +11,12 @@ from benchmarks import timed
 from helpers import load_model
 from helpers.cli.estimate import tallies
 from helpers.cli.execute import execute
-from helpers.cli.parameters import find_notebook
+from helpers.cli.parameters import all_notebooks
 from tests.scripted import Forgetful
 from tests.servers import OpenAI
+
+# These leave out work for the local vision model, which is slow and costs no tokens.
+LESS: dict[str, dict[str, Any]] = {"05": {"compare": False}, "08": {"scenarios": ["bus"], "crowd_walkers": 0}}
 
 
 def concurrency() -> None:
@@ -34,14 +36,11 @@ def concurrency() -> None:
 def estimates() -> None:
     """The server counts with a real tokenizer, and its answers are unlike the recorded model's."""
     tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
-    for name in ("01", "02", "03", "04", "05", "07", "09"):
+    for notebook in all_notebooks():
         with OpenAI(count=lambda text: len(tokenizer.encode(text))) as server, tempfile.TemporaryDirectory() as scratch:
             os.environ["FLANEUR_CACHE"] = scratch
-            notebook, parameters = (
-                find_notebook(name),
-                {"model": "openai:mock", "base_url": server.url, "embedder": "openai:mock"},
-            )
-            parameters |= {"compare": False} if name == "05" else {}  # type: ignore[dict-item]
+            parameters = {"model": "openai:mock", "base_url": server.url, "embedder": "openai:mock"}
+            parameters |= LESS.get(notebook.stem[:2], {})
             guess = next(t for t in tallies(notebook, parameters) if t["hosted"])
             execute(notebook, parameters, Path(scratch), progress=False)
             estimated, used = guess["read"] + guess["written"], sum(map(sum, server.billed))
