@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field
 
 from helpers import load_model, paths
 from helpers.chance import dice
-from helpers.errors import ModelError
+from helpers.errors import InputError, ModelError
 from helpers.models import Journal, Picture, Prompt, load_sensor
 from helpers.models.calls import Call
 from helpers.models.loading import EMBEDDER, EYE, _local
@@ -46,7 +46,13 @@ def chat_ids(tokenizer, prompt, ending=""):
 
 @pytest.mark.parametrize("form", ["float32", "low-memory", "bfloat16"])
 def test_each_form_is_within_two_hundredths_of_a_plain_forward_pass(form, monkeypatch):
+    from helpers.models.local.weights import has_bfloat16
+
     monkeypatch.setenv("FLANEUR_FORM", form)
+    if form == "bfloat16" and not has_bfloat16():
+        with pytest.raises(InputError, match="cannot compute in"):
+            load_model(TINY).chances(PROMPTS)
+        return
     network, tokenizer = plain(SMALL)
     network.requires_grad_(False)
     yes, no = ([tokenizer.encode(w)[0] for w in words] for words in (("yes", "Yes"), ("no", "No")))

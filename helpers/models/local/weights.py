@@ -66,10 +66,16 @@ def free_memory() -> int:
     return int(min(psutil.virtual_memory().available, int(text) if text.isdigit() else float("inf")))
 
 
+def has_bfloat16() -> bool:
+    return not ONEDNN or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
+
+
 def pick_form(parameters: int, free: int) -> str:
     form = os.environ.get("FLANEUR_FORM") or ("float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory")
     if form not in FORMS:
         raise InputError(f"FLANEUR_FORM is {form!r}. Use one of {', '.join(FORMS)}, or unset it.")
+    if form == "bfloat16" and not has_bfloat16():
+        raise InputError("FLANEUR_FORM is 'bfloat16', which this processor cannot compute in. Unset it.")
     return form
 
 
