@@ -36,6 +36,7 @@ def concurrency() -> None:
 def estimates() -> None:
     """The server counts with a real tokenizer, and its answers are unlike the recorded model's."""
     tokenizer = Tokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+    totals = [0, 0]
     for notebook in all_notebooks():
         with OpenAI(count=lambda text: len(tokenizer.encode(text))) as server, tempfile.TemporaryDirectory() as scratch:
             os.environ["FLANEUR_CACHE"] = scratch
@@ -45,6 +46,8 @@ def estimates() -> None:
             execute(notebook, parameters, Path(scratch), progress=False)
             estimated, used = guess["read"] + guess["written"], sum(map(sum, server.billed))
             print(f"{notebook.stem}: estimated {estimated:,} tokens, used {used:,}: {estimated / used - 1:+.0%}")
+            totals = [totals[0] + estimated, totals[1] + used]
+    print(f"together: {totals[0] / totals[1] - 1:+.0%}")
 
 
 if __name__ == "__main__":
