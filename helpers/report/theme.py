@@ -38,6 +38,11 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
     return textwrap.fill(text, width, max_lines=lines, placeholder=" …")
 
 
+def brief(name: str, width: int = 14) -> str:
+    """A long file name by its two ends, to label an axis."""
+    return name if len(name) <= width else f"{name[: width // 2 - 1]}…{name[-width // 2 :]}"
+
+
 def plot_intervals(table: pd.DataFrame, label: str, ax: Axes | None = None, colour: str = BLUE) -> Axes:
     """A dot and a bar for each row of a table with the columns mean, low and high."""
     ax = axes(ax, 6, 1 + 0.3 * len(table))
