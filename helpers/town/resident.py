@@ -7,7 +7,6 @@ from helpers.mind import Agent
 from helpers.models import Prompt
 
 FIRST_DAY = datetime(2023, 2, 13)
-LEVELS = ("day", "hour", "step")
 LIVED = ("observation", "reflection")
 
 
