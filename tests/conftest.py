@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from helpers.cli.main import main
+from helpers.models import scope
 from tests.servers import OpenAI
 
 matplotlib.use("agg")
@@ -37,6 +38,7 @@ def isolated(tmp_path, monkeypatch, request):
     monkeypatch.setenv("FLANEUR_OFFLINE", "1")
     monkeypatch.setenv("FLANEUR_RETRY_SECONDS", "0.01")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(scope, "study", None)
     yield
     if request.node.get_closest_marker("live"):
         gc.collect()

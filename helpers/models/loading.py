@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 
 from helpers.chance import digest
 from helpers.errors import InputError
+from helpers.models import scope
+from helpers.models.blind import BLIND, BlindEmbedder, BlindModel
 from helpers.models.calls import Backend
 from helpers.models.embeddings import Embedder
 from helpers.models.journal import Journal
@@ -16,7 +18,7 @@ from helpers.models.model import Model
 from helpers.models.prices import Price, list_price
 from helpers.models.source import Sensor
 
-MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MODEL = "HuggingFaceTB/SmolLM3-3B"
 EYE = "HuggingFaceTB/SmolVLM-500M-Instruct"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -28,16 +30,24 @@ def load_model(
     journal: Journal | None = None,
     price: Sequence[float] | None = None,
 ) -> Model:
-    """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, or a LangChain chat model.
+    """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, `blind`, or a LangChain chat model.
 
     With `base_url`, the name is looked up on that OpenAI-compatible server. `price` is the dollars
-    for a million tokens read and written, where the price list lacks the model.
+    for a million tokens read and written, where the price list lacks the model. While a study is open,
+    the model is under its mode and caps.
+
+        model = load_model("HuggingFaceTB/SmolLM2-360M-Instruct")
+        model.choose("Is the sea salty?", ["yes", "no"]).best
     """
+    if journal is None and scope.study:
+        return scope.study.load(model, base_url, price)
     if isinstance(model, Model):
         return model
     if not (isinstance(model, str) and model.strip()) and not hasattr(model, "invoke"):
         raise InputError(f"model is {model!r}. Give a model's name or folder, or a LangChain chat model.")
     journal = journal or Journal()
+    if model == BLIND:
+        return BlindModel(journal)
     if base_url and isinstance(model, str):
         model = "openai:" + model.removeprefix("openai:")
     if not is_hosted(model):
@@ -47,7 +57,7 @@ def load_model(
     def connect() -> Backend:
         from helpers.models.hosted.connect import connect_language
 
-        return connect_language(model, name, _server(base_url), journal.meter, cost)
+        return connect_language(model, name, _server(base_url), loaded.journal.meter, cost)
 
     loaded = Model(name, connect, journal, identity, hosted=True)
     loaded.price = cost
@@ -56,9 +66,13 @@ def load_model(
 
 def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journal: Journal | None = None) -> Embedder:
     """A sentence-transformers name or folder, `openai:NAME`, or LangChain embeddings."""
-    if isinstance(model, Embedder) and not model.hosted:
+    if journal is None and scope.study:
+        return scope.study.embedder(model, base_url)
+    if isinstance(model, Embedder):
         return model
     journal = journal or Journal()
+    if model == BLIND:
+        return BlindEmbedder(journal)
     if not is_hosted(model):
         return Embedder(local_name(model), partial(_local, model, "embed"), journal, local_identity(model))
     name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None)
@@ -66,7 +80,7 @@ def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journ
     def connect() -> Backend:
         from helpers.models.hosted.connect import HostedEmbeddings
 
-        return HostedEmbeddings(model, name, _server(base_url), journal.meter, cost)
+        return HostedEmbeddings(model, name, _server(base_url), loaded.journal.meter, cost)
 
     loaded = Embedder(name, connect, journal, identity, hosted=True)
     loaded.price = cost
@@ -75,6 +89,8 @@ def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journ
 
 def load_sensor(name: str, task: str, *, journal: Journal | None = None) -> Sensor:
     """A Hugging Face name or folder, for the task `detect`, `segment`, `classify` or `entail`."""
+    if journal is None and scope.study:
+        return scope.study.sensor(name, task)
     return Sensor(local_name(name), partial(_local, name, task), journal or Journal(), local_identity(name))
 
 

@@ -3,54 +3,92 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from numbers import Integral
 from random import Random
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 from pydantic import BaseModel, ValidationError
 
+from helpers.chance import dice
 from helpers.errors import InputError, UnusableReply
+from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt
+from helpers.models.journal import Entry
 from helpers.models.source import Source
 
 One = str | Prompt
 Many = list[str] | list[Prompt]
+Key = TypeVar("Key", str, int)
 
 
-class Choice(dict[str, float]):
-    """A probability for each option. `method` says how it was obtained."""
+class Chances(dict[Key, float]):
+    """A probability for each possible answer.
+
+    `method` says how they were obtained, `prompt` what was asked, and `recalled` what came to an agent's mind.
+    """
 
     method = ""
+    prompt = Prompt("")
+    recalled: tuple[Any, ...] = ()
+    seed: object = 0
 
     @property
-    def best(self) -> str:
+    def best(self) -> Key:
+        """The likeliest answer."""
         return max(sorted(self), key=self.__getitem__)
 
+    def draw(self, rng: Random | None = None, sharpness: float = 1.0) -> Key:
+        """An answer drawn by its chance raised to `sharpness`: 1 follows the model, and more favours its likeliest.
 
-class Rating(dict[int, float]):
-    """A probability for each point of a scale. `method` says how it was obtained."""
+        Without `rng`, the draws follow from the seed, who was asked and the prompt, so a rerun repeats them.
+        """
+        if sharpness < 0:
+            raise InputError(f"sharpness is {sharpness}. Give 0 or more: 1 leaves the model's chances as they are.")
+        return (rng or self._dice).choices(list(self), [p**sharpness for p in self.values()])[0]
 
-    method = ""
+    @cached_property
+    def _dice(self) -> Random:
+        seen = self.prompt.picture and self.prompt.picture.checksum
+        return dice(self.seed, self.prompt.system, self.prompt.text, seen)
+
+
+class Choice(Chances[str]):
+    """A probability for each option. `.best` is the likeliest, and `.draw()` draws one."""
+
+
+class Rating(Chances[int]):
+    """A probability for each point of a scale. `.mean` is the expected point, and `.draw()` draws one."""
 
     @property
     def mean(self) -> float:
+        """The expected point."""
         return round(math.fsum(point * p for point, p in self.items()), 4)
-
-    def draw(self, rng: Random) -> int:
-        return rng.choices(list(self), list(self.values()))[0]
 
 
 class Model(Source):
+    """A language or vision model, as `load_model` gives it. A list of prompts goes to it as one batch."""
+
     @overload
-    def choose(self, prompt: One, options: Sequence[str]) -> Choice: ...
+    def choose(self, prompt: One, options: Sequence[str], ordered: bool = False) -> Choice: ...
     @overload
-    def choose(self, prompt: Many, options: Sequence[str]) -> list[Choice]: ...
-    def choose(self, prompt: One | Many, options: Sequence[str]) -> Any:
-        """A probability for each option, whatever their order."""
-        if isinstance(options, str) or not options or not all(isinstance(o, str) and o.strip() for o in options):
-            raise InputError(f"The options must be a list of texts, none empty; got {options!r}.")
-        if len(set(options)) < len(options):
-            raise InputError(f"The options {list(options)} repeat. Give each once.")
-        return _like(prompt, self._weigh("choose", prompt, sorted(options), Choice, list(options)))
+    def choose(self, prompt: Many, options: Sequence[str], ordered: bool = False) -> list[Choice]: ...
+    def choose(self, prompt: One | Many, options: Sequence[str], ordered: bool = False) -> Any:
+        """A probability for each option, whatever their order. `ordered` options, as of a scale, are shown as given."""
+        return _like(prompt, self.choose_each([(each, options) for each in _prompts(prompt)], ordered))
+
+    def choose_each(self, questions: Sequence[tuple[Prompt, Sequence[str]]], ordered: bool = False) -> list[Choice]:
+        """`choose`, for a batch in which each prompt has options of its own."""
+        calls = []
+        for prompt, options in questions:
+            if isinstance(options, str) or not options or not all(isinstance(o, str) and o.strip() for o in options):
+                raise InputError(f"The options must be a list of texts, none empty; got {options!r}.")
+            if len(set(options)) < len(options):
+                raise InputError(f"The options {list(options)} repeat. Give each once.")
+            settings = {"options": list(options), "ordered": True} if ordered else {"options": sorted(options)}
+            calls.append(self._call("choose", prompt, settings))
+        answered = zip(questions, self.run(calls), strict=True)
+        return [_weighed(Choice, prompt, options, entry) for (prompt, options), entry in answered]
 
     @overload
     def rate(self, prompt: One, low: int = 1, high: int = 10) -> Rating: ...
@@ -58,10 +96,15 @@ class Model(Source):
     def rate(self, prompt: Many, low: int = 1, high: int = 10) -> list[Rating]: ...
     def rate(self, prompt: One | Many, low: int = 1, high: int = 10) -> Any:
         """A distribution over the whole numbers from `low` to `high`."""
+        if not (isinstance(low, Integral) and isinstance(high, Integral)):
+            raise InputError(
+                f"A scale's ends are whole numbers; got {low!r} and {high!r}. For a share, use 0 to 100 and divide."
+            )
         if not 0 <= low < high <= 100:
             raise InputError(f"A scale must rise within 0 to 100; got {low} to {high}.")
-        points = list(range(low, high + 1))
-        return _like(prompt, self._weigh("rate", prompt, [str(p) for p in points], Rating, points))
+        points, prompts = range(low, high + 1), _prompts(prompt)
+        entries = self.run([self._call("rate", p, {"options": [str(point) for point in points]}) for p in prompts])
+        return _like(prompt, [_weighed(Rating, p, points, entry) for p, entry in zip(prompts, entries, strict=True)])
 
     def write(
         self,
@@ -83,7 +126,7 @@ class Model(Source):
         shape = {"schema": schema.model_json_schema()} if schema else {"sentences": sentences}
         settings = {**shape, "max_tokens": max_tokens, "temperature": float(temperature)}
         calls = [
-            Call("write", p, settings | ({"replicate": r} if temperature else {}), schema)
+            self._call("write", p, settings | ({"replicate": r} if temperature else {}), schema)
             for p, r in zip(prompts, replicates, strict=True)
         ]
         answers = [entry["answer"] for entry in self.run(calls)]
@@ -99,18 +142,20 @@ class Model(Source):
     def would(self, prompts: Many, act: str, otherwise: str) -> list[float]:
         """The chance that each reply is "I will `act`" and not "I will `otherwise`".
 
-        A small model heeds a memory far better when it finishes a sentence than when it says yes or no.
+        It opens the reply for the model, so it is for the guided recipes alone.
         """
         opened = [replace(prompt, start="I will") for prompt in _prompts(prompts)]
         return [choice[act] for choice in self.choose(opened, [act, otherwise])]
 
-    def _weigh(self, verb: str, prompt: One | Many, options: list[str], kind: Any, keys: list[Any]) -> list[Any]:
-        results = []
-        for entry in self.run([Call(verb, p, {"options": options}) for p in _prompts(prompt)]):
-            total = math.fsum(entry["answer"].values())
-            results.append(kind({key: entry["answer"][str(key)] / total for key in keys}))
-            results[-1].method = entry["method"]
-        return results
+    def _call(self, verb: str, prompt: Prompt, settings: dict[str, Any], schema: type[BaseModel] | None = None) -> Call:
+        return Call(verb, prompt, settings | instructions.mark(self.hosted, verb), schema)
+
+
+def _weighed(kind: Any, prompt: Prompt, keys: Sequence[Any], entry: Entry) -> Any:
+    total = math.fsum(entry["answer"].values())
+    chances = kind({key: entry["answer"][str(key)] / total for key in keys})
+    chances.method, chances.prompt = entry["method"], prompt
+    return chances
 
 
 def _prompts(prompt: One | Many) -> list[Prompt]:

@@ -2,8 +2,16 @@
 
 from html import escape
 from string import Formatter
+from weakref import WeakSet
 
 from helpers.errors import InputError
+
+_templates: "WeakSet[Template]" = WeakSet()
+
+
+def edited_templates() -> dict[str, str]:
+    """The text of each prompt that has been replaced, by its name."""
+    return dict(sorted((t.name, t.text) for t in _templates if t.text != t.original))
 
 
 def _fields(text: str) -> set[str]:
@@ -17,7 +25,8 @@ class Template:
     """A named prompt. Call it to fill it in; set `.text` to replace it. Filled-in text is never read as a template."""
 
     def __init__(self, name: str, text: str) -> None:
-        self.name, self.fields, self._text = name, _fields(text), text
+        self.name, self.fields, self._text, self.original = name, _fields(text), text, text
+        _templates.add(self)
 
     @property
     def text(self) -> str:

@@ -12,6 +12,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 
 from helpers.chance import dice
 from helpers.errors import ModelError, UnusableReply
+from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text
 from helpers.models.hosted import replies
 from helpers.models.hosted.traffic import Rejected, each, send, without_keys
@@ -40,7 +41,7 @@ class HostedLanguage:
     def pick(self, call: Call) -> Reply:
         options, prompt = call.settings["options"], call.prompt
         if prompt.start:
-            prompt = replace(prompt, text=f'{prompt.text}\nYour answer completes the words "{prompt.start} ...".')
+            prompt = replace(prompt, text=f"{prompt.text}\n{instructions.COMPLETES(start=prompt.start)}")
         if "logprobs" not in self.lacks and (call.verb == "rate" or len(options) <= 20):
             ending, labels = lettered(call)
             reply, tokens = self.ask(prompt, ending, 4, temperature=1.0, logprobs=True)
@@ -51,15 +52,14 @@ class HostedLanguage:
                 return Reply(answer, "logprobs", tokens)
         for attempt in range(TRIES):
             offered = list(replies.GRADES) if options == YES_NO else list(options)
-            if call.verb == "choose":
+            if call.verb == "choose" and not call.settings.get("ordered"):
                 dice(call.ask, attempt).shuffle(offered)
-            ending = (
-                f'Reply only with JSON of the form {{"answer": ...}}, the answer being one of {json.dumps(offered)}.'
-            )
+            ending = instructions.ONLY_JSON(options=json.dumps(offered))
             shape = {"type": "object", "properties": {"answer": {"type": "string", "enum": offered}}}
             extra = {"response_format": response_format(shape)}
             if attempt >= TRIES // 2:  # a small model may manage a bare word where it fails at JSON
-                ending, extra = f"Answer with only {' or '.join(options[::-1] if options == YES_NO else offered)}.", {}
+                named = " or ".join(options[::-1] if options == YES_NO else offered)
+                ending, extra = instructions.ONLY_WORD(options=named), {}
             limit = 24 + max(len(o) for o in offered)
             reply, tokens = self.ask(prompt, ending, limit, temperature=0.5 * (attempt % 2), **extra)
             if answer := replies.from_text(reply.text, options):
@@ -151,21 +151,22 @@ def lettered(call: Call) -> tuple[str, dict[str, str]]:
     """The instruction for a one-token reply, and the option that each such reply stands for."""
     options = call.settings["options"]
     if call.verb == "rate":
-        return f"Answer with only one number from {options[0]} to {options[-1]}.", {o: o for o in options}
+        return instructions.ONLY_SCALE(low=options[0], high=options[-1]), {o: o for o in options}
     if options == YES_NO:
-        return "Answer with only yes or no.", {o: o for o in options}
-    labels = dict(zip(string.ascii_lowercase, dice(call.ask).sample(options, len(options)), strict=False))
+        return instructions.ONLY_YES_OR_NO(), {o: o for o in options}
+    shown = options if call.settings.get("ordered") else dice(call.ask).sample(options, len(options))
+    labels = dict(zip(string.ascii_lowercase, shown, strict=False))
     listing = "\n".join(f"{letter.upper()}. {option}" for letter, option in labels.items())
-    return f"{listing}\nAnswer with only the letter.", labels
+    return instructions.ONLY_LETTER(listing=listing), labels
 
 
 def instruction(call: Call) -> str:
     """What a local model is held to by its decoder, said in words."""
     if "schema" in call.settings:
-        return f"Reply only with JSON that fits this schema: {json.dumps(call.settings['schema'])}"
+        return instructions.FITS_SCHEMA(schema=json.dumps(call.settings["schema"]))
     most = call.settings["sentences"]
-    length = "" if most is None else f"Write at most {most} sentence(s)." if most else "Write one short line only."
-    return f'{length} Begin with the words "{call.prompt.start}".'.strip() if call.prompt.start else length
+    length = "" if most is None else instructions.SENTENCES(most=most) if most else instructions.ONE_LINE()
+    return f"{length} {instructions.BEGINS(start=call.prompt.start)}".strip() if call.prompt.start else length
 
 
 def response_format(schema: dict[str, Any]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from helpers.chance import dice
 from helpers.errors import InputError, UnusableReply
+from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text, sentence_ends
 from helpers.models.local.chat import load_chat
 from helpers.models.local.engine import Tokens, TreeEngine, distinct_tokens
@@ -173,7 +174,7 @@ class LocalLanguage:
     def fill(self, call: Call) -> Reply:
         """Write JSON whose punctuation and keys are given, so that the model supplies only the values."""
         schema = call.settings["schema"]
-        prompt = replace(call.prompt, text=f"{call.prompt.text}\nReply in JSON.")
+        prompt = replace(call.prompt, text=f"{call.prompt.text}\n{instructions.IN_JSON()}")
         rng = dice(call.ask)
 
         def pick(before: str, options: list[str]) -> str:
@@ -240,13 +241,15 @@ def wordings(call: Call) -> list[Prompt]:
     if prompt.start:
         return [prompt]
     if call.verb == "rate":
-        endings = [f"Answer with one number from {options[0]} to {options[-1]}."]
+        endings = [instructions.SCALE(low=options[0], high=options[-1])]
     elif options == YES_NO:
-        endings = ["Answer yes or no."]
+        endings = [instructions.YES_OR_NO()]
+    elif call.settings.get("ordered"):
+        endings = [instructions.LISTED(options="; ".join(options))]
     else:
         turns = [options[i:] + options[:i] for i in range(len(options))]
         orders = turns if len(options) <= 4 else [options, options[::-1]]  # the cost of turns grows as the square
-        endings = [f"Answer with one of these: {'; '.join(order)}." for order in orders]
+        endings = [instructions.LISTED(options="; ".join(order)) for order in orders]
     return [replace(prompt, text=f"{prompt.text} {ending}") for ending in endings]
 
 
