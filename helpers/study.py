@@ -17,7 +17,6 @@ from helpers.errors import InputError
 from helpers.files.tables import to_csv
 from helpers.models import Journal, Model, Sensor, load_embeddings, load_model, load_sensor
 from helpers.models.estimate import DryJournal, Rehearsal
-from helpers.models.journal import line_of
 from helpers.models.loading import EMBEDDER
 from helpers.models.meter import Meter
 from helpers.models.source import Source
@@ -111,8 +110,7 @@ class Study:
         self.status = "finished"
         self.save()
         if target := os.environ.get("FLANEUR_RECORD"):
-            entries = sorted(self.journal.used.values(), key=lambda entry: (entry["model"], entry["key"]))
-            paths.write_whole(Path(target), b"".join(map(line_of, entries)))
+            paths.write_whole(Path(target), self.journal.recorded())
         say(f"Model calls: {self.journal.replayed:,} replayed, {self.journal.meter.live:,} live.")
 
     def save(self) -> None:
@@ -126,6 +124,7 @@ class Study:
             "parameters": plain,
             "models": [source.name for source in self.sources.values()],
             "calls": {"replayed": self.journal.replayed, "live": meter.live},
+            "methods": self.journal.methods(),
             "tokens": {"read": meter.tokens_read, "written": meter.tokens_written},
             "cost": round(meter.usd, 8) if meter.priced else None,
             "seconds": round(time.monotonic() - self._began, 1),

@@ -32,7 +32,8 @@ class DryJournal(Journal):
     def examples(self) -> dict[str, Any]:
         """What the recorded models said. Borrowing it makes the rehearsal take a realistic course."""
         entries = (entry for file in recordings() for entry in recording(file).values())
-        return {digest(entry["ask"]): entry["answer"] for entry in entries if entry["ask"]["verb"] != "embed"}
+        shown = (entry for entry in entries if not entry["ask"].get("private"))
+        return {digest(entry["ask"]): entry["answer"] for entry in shown if entry["ask"].get("verb") != "embed"}
 
 
 @dataclass

@@ -3,40 +3,24 @@
 import errno
 import json
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
+from helpers.models.entries import FORMAT, Entry, Lines, line_of, without_prompt
+from helpers.models.index import IndexedFile
 from helpers.models.meter import Meter
 
-FORMAT = 1
+__all__ = ["FORMAT", "MODES", "Entry", "Journal", "line_of", "recording", "recordings"]
+
 MODES = ("auto", "replay", "fresh")
 RESERVE_BYTES = 4 << 20
-Entry = dict[str, Any]
-
-
-def line_of(entry: Entry) -> bytes:
-    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
-
-
-def parse(lines: Iterable[bytes], origin: object) -> dict[str, Entry]:
-    """Entries by key. The first answer to a call stands, and a torn line is passed over."""
-    entries: dict[str, Entry] = {}
-    for line in lines:
-        try:
-            entry = json.loads(line)
-            key, version, _ = entry["key"], entry["format"], entry["answer"]
-        except (ValueError, KeyError, TypeError):
-            continue
-        if version > FORMAT:
-            raise InputError(f"{origin} has journal format {version}; this flaneur reads {FORMAT}. Upgrade flaneur.")
-        entries.setdefault(key, entry)
-    return entries
 
 
 def recordings() -> list[Path]:
@@ -50,12 +34,22 @@ def recordings() -> list[Path]:
 
 
 def recording(file: Path) -> dict[str, Entry]:
-    return _parsed(file.resolve(), file.stat().st_mtime_ns)
+    """Every entry of a recording, by key."""
+    lines = _lines(file)
+    return {key: entry for key in lines.by_key if (entry := lines.find(key))}
+
+
+def _lines(file: Path) -> Lines:
+    return _read(file.resolve(), file.stat().st_mtime_ns)
 
 
 @lru_cache(64)
-def _parsed(file: Path, _changed: int) -> dict[str, Entry]:
-    return parse(file.read_bytes().splitlines(), file.name)
+def _read(file: Path, _changed: int) -> Lines:
+    lines = Lines()
+    with file.open("rb") as stream:
+        for line in stream:
+            lines.add(line, file.name)
+    return lines
 
 
 class Journal:
@@ -65,37 +59,69 @@ class Journal:
         if mode not in MODES:
             raise InputError(f"mode is {mode!r}. Use one of {', '.join(MODES)}.")
         self.mode, self.meter = mode, meter or Meter()
-        self.file = Path(folder or os.environ.get("FLANEUR_JOURNAL") or paths.cache()) / "journal.jsonl"
+        self.file = Path(folder or os.environ.get("FLANEUR_JOURNAL") or paths.cache()).expanduser() / "journal.jsonl"
         self.used: dict[str, Entry] = {}
         self.replayed = 0
-        self._known: dict[str, Entry] = {}
-        self._offset = 0
+        self._hidden: set[str] = set()
+        self._hiding = False
+        self._places: list[Lines | IndexedFile] = []
         if mode != "fresh":
-            for file in recordings():
-                self._known = recording(file) | self._known
+            self._places = [*map(_lines, recordings()), IndexedFile(self.file)]
 
     def find(self, key: str) -> Entry | None:
-        if key not in self.used and self.mode != "fresh":
-            if key not in self._known:
-                self._catch_up()
-            if key in self._known:
-                self.used[key] = self._known[key]
-                self.replayed += 1
+        """The answer to a call, if this run, a recording or the user's journal has it."""
+        if self._hiding:
+            self._hidden.add(key)
+        if key not in self.used:
+            for place in self._places:
+                if entry := place.find(key):
+                    self.used[key] = entry
+                    self.replayed += 1
+                    break
         return self.used.get(key)
 
     def example(self, model: str) -> Entry | None:
         """Any answer of this model that could be replayed."""
-        if self.mode != "fresh":
-            self._catch_up()
-        return next((entry for entry in self._known.values() if entry["model"] == model), None)
+        return next(filter(None, (place.example(model) for place in self._places)), None)
+
+    @contextmanager
+    def private(self) -> Iterator[None]:
+        """Keep the prompts of the calls made inside out of recordings. They replay all the same.
+
+            with study.journal.private():
+                answers = model.choose(prompts_with_peoples_rows, ["agree", "disagree"])
+
+        The answer is recorded, with any options that it names. The user's own journal keeps the whole call.
+        """
+        before, self._hiding = self._hiding, True
+        try:
+            yield
+        finally:
+            self._hiding = before
+
+    def recorded(self) -> bytes:
+        """Every call that this run used, as the lines of a recording."""
+        entries = sorted(self.used.values(), key=lambda entry: (entry["model"], entry["key"]))
+        return b"".join(line_of(without_prompt(e) if e["key"] in self._hidden else e) for e in entries)
+
+    def methods(self) -> dict[str, dict[str, int]]:
+        """For each model, how many of this run's choices and ratings were read by each method."""
+        counts: dict[str, Counter[str]] = {}
+        for entry in self.used.values():
+            if entry["ask"].get("verb") in ("choose", "rate"):
+                counts.setdefault(entry["model"], Counter())[entry["method"]] += 1
+        return {model: dict(sorted(methods.items())) for model, methods in sorted(counts.items())}
 
     def prepare(self) -> None:
-        """Before paying for calls, set disk space aside for their answers."""
+        """Before paying for calls, make sure that their answers can be written, and set disk space aside."""
         reserve = self.file.with_suffix(".reserve")
         try:
             self.file.parent.mkdir(parents=True, exist_ok=True)
-            if not reserve.exists():
-                paths.write_whole(reserve, os.urandom(RESERVE_BYTES))
+            if not os.access(self.file if self.file.exists() else self.file.parent, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            with FileLock(self.file.with_suffix(".lock")):
+                if not reserve.exists():
+                    paths.write_whole(reserve, os.urandom(RESERVE_BYTES))
         except OSError as error:
             raise self._no_space(error) from None
 
@@ -125,18 +151,9 @@ class Journal:
                 line = line if file.read(1) == b"\n" else b"\n" + line
             file.write(line)
 
-    def _catch_up(self) -> None:
-        if not self.file.is_file() or self.file.stat().st_size <= self._offset:
-            return
-        with self.file.open("rb") as file:
-            file.seek(self._offset)
-            fresh = file.read()
-        self._offset += fresh.rfind(b"\n") + 1
-        for key, entry in parse(fresh.splitlines(), self.file).items():
-            self._known.setdefault(key, entry)
-
     def _no_space(self, error: OSError) -> Unavailable:
+        fix = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Make it writable"
         return Unavailable(
             f"Cannot write the journal in {self.file.parent}: {error.strerror}. "
-            "Free some space or set FLANEUR_CACHE to another folder, then run again to go on."
+            f"{fix} or set FLANEUR_CACHE to another folder, then run again to go on."
         )
