@@ -54,7 +54,7 @@ def small():
     ],
 )
 def test_a_bad_parameter_is_refused_before_anything_starts(given, said, capsys):
-    assert flaneur("run", "02", **given) == 2
+    assert flaneur("run", "guided/02", **given) == 2
     assert said in capsys.readouterr().err and not Path("runs").exists()
 
 
@@ -68,7 +68,7 @@ def test_typed_values_take_the_type_of_their_parameter():
         "price": "0.1,1",
         "world": "None",
     }
-    assert list(checked(find_notebook("05"), typed).values()) == [
+    assert list(checked(find_notebook("guided/05"), typed).values()) == [
         "007",
         False,
         3,
@@ -92,6 +92,11 @@ def test_an_estimate_spends_nothing_and_stores_nothing(server, capsys):
 def test_a_shared_recording_replays_with_no_server(small, monkeypatch):
     with OpenAI() as server:
         assert flaneur("record", small, "--to", "class", **hosted(server)) == 0
+    stamp = json.loads(Path("class/small.stamp.json").read_text())
+    assert (
+        stamp["parameters"] == hosted(server)
+        and nbformat.read(f"class/{stamp['notebook']}", 4).cells[1].source == STUDY
+    )
     monkeypatch.setenv("FLANEUR_CACHE", "another")
     monkeypatch.setenv("FLANEUR_RECORDINGS", "class")
     assert flaneur("run", small, **hosted(server)) == 0
@@ -184,7 +189,7 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
 
     assert "shipped" in installed("-c", "from helpers import paths; print(paths.DATA)")
     installed("-m", "helpers.cli.main", "init", "mine")
-    assert len(list(Path("mine/notebooks").glob("*.ipynb"))) == 9
+    assert {n.name for n in Path("mine/notebooks").glob("*.ipynb")} == {n.name for n in paths.NOTEBOOKS.glob("*.ipynb")}
     Path("mine/notebooks/01_memory_stream.ipynb").write_text("my edits")
     installed("-m", "helpers.cli.main", "init", "mine")
     assert Path("mine/notebooks/01_memory_stream.ipynb").read_text() == "my edits"

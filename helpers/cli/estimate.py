@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.cli.execute import execute
+from helpers.cli.notebooks import Job
 
 
 def tallies(notebook: Path, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -15,12 +16,12 @@ def tallies(notebook: Path, parameters: Mapping[str, Any]) -> list[dict[str, Any
     return [tally for tally in run.get("estimate", []) if tally["calls"]]
 
 
-def estimate(jobs: Sequence[tuple[Path, Mapping[str, Any]]]) -> str:
+def estimate(jobs: Sequence[Job]) -> str:
     lines, everything = [], []
-    for notebook, parameters in jobs:
+    for notebook, name, parameters in jobs:
         needs = tallies(notebook, parameters)
         everything += needs
-        lines.append(f"{notebook.stem}:" + ("" if needs else " every call is recorded."))
+        lines.append(f"{name}:" + ("" if needs else " every call is recorded."))
         lines += [f"  {t['model']}: {amounts([t])}" for t in needs]
     lines.append(f"Total: {amounts(everything)}")
     if everything:

@@ -38,9 +38,11 @@ def execute(
     out: Path,
     environment: Mapping[str, str | None] | None = None,
     progress: bool = True,
+    name: str | None = None,
 ) -> dict[str, Any]:
     """Write OUT/<notebook name>/ and return its run.json. A failure is raised as the error that the notebook met."""
-    folder = out / notebook.stem
+    name = name or notebook.stem
+    folder = out / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -58,7 +60,7 @@ def execute(
             progress_bar={"desc": notebook.stem, "leave": False, "disable": None} if progress else False,
             stderr_file=sys.stderr if progress else None,
             request_save_on_cell_execute=False,
-            kernel_manager_class=kernel_manager({**(environment or {}), "FLANEUR_NOTEBOOK": notebook.stem}),
+            kernel_manager_class=kernel_manager({**(environment or {}), "FLANEUR_NOTEBOOK": name}),
         )
     except papermill.PapermillExecutionError as error:
         kind = getattr(errors, error.ename, None)

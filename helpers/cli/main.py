@@ -1,13 +1,14 @@
 """Run, record, estimate and sweep notebooks, and grade exercises."""
 
 import argparse
+import os
 import shutil
 import sys
 from pathlib import Path
-from typing import Any
 
 from helpers import paths
-from helpers.cli.parameters import all_notebooks, checked, defaults, find_notebook
+from helpers.cli.notebooks import Job, all_notebooks, as_recorded, find_notebook, name_of
+from helpers.cli.parameters import checked, defaults
 from helpers.errors import CapReached, FlaneurError, InputError
 
 
@@ -17,7 +18,9 @@ def parser() -> argparse.ArgumentParser:
 
     def for_notebooks(name: str, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04, or a path")
+        command.add_argument(
+            "notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04 or guided/04, or a path"
+        )
         command.add_argument(
             "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter"
         )
@@ -45,15 +48,19 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def jobs(args: argparse.Namespace) -> list[tuple[Path, dict[str, Any]]]:
+def jobs(args: argparse.Namespace) -> list[Job]:
     """Each notebook with its checked parameters. Of several notebooks, each gets those that it has."""
     notebooks = all_notebooks() if getattr(args, "all", False) else [find_notebook(name) for name in args.notebooks]
     if not notebooks:
         raise InputError(f"Name a notebook, as in `flaneur {args.command} 04`.")
+    names = [name_of(notebook) for notebook in notebooks]
+    if args.command != "record" and os.environ.get("FLANEUR_RECORDINGS"):
+        notebooks = [as_recorded(notebook) for notebook in notebooks]
     given = dict(args.p)
     anywhere = {name for notebook in notebooks for name in defaults(notebook)}
     return [
-        (n, checked(n, {k: v for k, v in given.items() if k in defaults(n) or k not in anywhere})) for n in notebooks
+        Job(n, name, checked(n, {k: v for k, v in given.items() if k in defaults(n) or k not in anywhere}))
+        for n, name in zip(notebooks, names, strict=True)
     ]
 
 
@@ -61,21 +68,21 @@ def run(args: argparse.Namespace) -> None:
     from helpers.cli.execute import execute, summary
 
     spent = {"max_calls": 0, "budget_usd": 0}  # a cap is for the whole command
-    for notebook, parameters in jobs(args):
+    for notebook, name, parameters in jobs(args):
         out = args.out or Path(parameters.get("out", "runs"))
         left = {cap: max(0, parameters[cap] - used) for cap, used in spent.items() if parameters.get(cap) is not None}
-        result = execute(notebook, parameters | left, out)
+        result = execute(notebook, parameters | left, out, name=name)
         spent["max_calls"] += result.get("calls", {}).get("live", 0)
         spent["budget_usd"] += result.get("cost") or 0
-        print(f"{out / notebook.stem}: {summary(result)}", flush=True)
+        print(f"{out / name}: {summary(result)}", flush=True)
 
 
 def record(args: argparse.Namespace) -> None:
     from helpers.cli.execute import summary
     from helpers.cli.record import record
 
-    for notebook, parameters in jobs(args):
-        print(f"Recorded {notebook.stem}: {summary(record(notebook, parameters, args.to))}", flush=True)
+    for job in jobs(args):
+        print(f"Recorded {job.name}: {summary(record(job, args.to))}", flush=True)
 
 
 def estimate(args: argparse.Namespace) -> None:
@@ -87,7 +94,7 @@ def estimate(args: argparse.Namespace) -> None:
 def sweep(args: argparse.Namespace) -> None:
     from helpers.cli.sweep import grid, sweep
 
-    (notebook, fixed), *others = jobs(args)
+    (notebook, _, fixed), *others = jobs(args)
     if others or (args.workers is not None and args.workers < 1):
         raise InputError("A sweep takes one notebook, and --workers of 1 or more.")
     sweep(notebook, fixed, grid(notebook, args.g, args.file), args.out, args.workers, args.dask)
@@ -95,10 +102,13 @@ def sweep(args: argparse.Namespace) -> None:
 
 def init(args: argparse.Namespace) -> None:
     kept = 0
-    for part in ("notebooks", "data/casts", "data/worlds", "data/towns", "data/scenes"):
-        for file in (paths.ROOT / part).rglob("*.*"):
+    examples = [folder for folder in paths.DATA.iterdir() if folder.is_dir() and folder.name != "recordings"]
+    for part in (paths.NOTEBOOKS, *examples):
+        for file in part.rglob("*.*"):
             copy = args.folder / file.relative_to(paths.ROOT)
-            if {".ipynb_checkpoints", "__pycache__", "source", "runs"} & set(file.relative_to(paths.ROOT).parts):
+            if file.is_dir() or {".ipynb_checkpoints", "__pycache__", "source", "runs"} & set(
+                file.relative_to(paths.ROOT).parts
+            ):
                 continue
             if copy.exists():
                 kept += 1
@@ -106,6 +116,7 @@ def init(args: argparse.Namespace) -> None:
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
     print(f"The notebooks are in {args.folder / 'notebooks'}. In {args.folder}, `flaneur run 01` runs your copy.")
+    print("For a study of your own, copy blank_study.ipynb.")
     if kept:
         print(f"{kept} files were there already, and were left as they are.")
 

@@ -1,99 +1,181 @@
-"""Find a notebook, and check what is passed to it before it starts: papermill itself only warns."""
+"""Check what is passed to a notebook before it starts: papermill itself only warns.
+
+A parameter takes values of its default's kind. Where that is not all, its comment opens with the kinds and a colon:
+
+    members = 10  # count or path: how many, or a file of your own
+    sight = "pixels"  # "pixels" or "description": what the rater is given
+"""
 
 import ast
 import difflib
-import json
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from helpers import paths
+import yaml
+
+from helpers.cli.notebooks import all_notebooks, code_cells, find_notebook
 from helpers.errors import InputError
 from helpers.files.text import parse_yaml
 
-# Parameters whose default does not show all that they take.
-TYPES: dict[str, tuple[type, ...]] = {
-    "base_url": (str,),
-    "max_calls": (int,),
-    "budget_usd": (float,),
-    "price": (list,),
-    "personas": (int, str),
-    "branch_at": (int,),
-    "new_rules": (list,),
+__all__ = ["all_notebooks", "checked", "defaults", "find_notebook"]
+
+KINDS: dict[str, type] = {
+    "flag": bool,
+    "count": int,
+    "number": float,
+    "text": str,
+    "path": str,
+    "list": list,
+    "paths": list,
+    "mapping": dict,
 }
-CHOICES = {"mode": ("auto", "replay", "fresh"), "sight": ("description", "pixels"), "recipe": ("streets", "community")}
 WORDS = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    str: "text",
-    list: "a list such as [a, b]",
-    dict: "a mapping such as {a: 1}",
+    "flag": "true or false",
+    "count": "a whole number",
+    "number": "a number",
+    "text": "text",
+    "path": "a path",
+    "list": "a list such as [a, b]",
+    "paths": "a list of paths",
+    "mapping": "a mapping such as {a: 1}",
 }
+# What these names take in any notebook whose comment does not say.
+USUAL = {
+    "mode": '"auto" or "replay" or "fresh"',
+    "max_calls": "count",
+    "budget_usd": "number",
+    "price": "list",
+    "personas": "count or path",
+    "branch_at": "count",
+    "new_rules": "list",
+    "scenarios": "paths",
+    **dict.fromkeys(["world", "scenes", "photos", "human_ratings", "town", "human_traces"], "path"),
+}
+_KIND = rf'(?:{"|".join(KINDS)}|None|"[^"]*")'
+DECLARATION = re.compile(rf"#\s*({_KIND}(?:(?:,| or|, or) {_KIND})*):")
 
 
-def all_notebooks() -> list[Path]:
-    """Those in ./notebooks, where `flaneur init` puts a user's copies; else the shipped ones."""
-    pattern = "[0-9][0-9]_*.ipynb"
-    return sorted(Path("notebooks").resolve().glob(pattern)) or sorted(paths.NOTEBOOKS.glob(pattern))
+class Parameter(NamedTuple):
+    """One line of a parameters cell. A kind is a key of KINDS, None, or one permitted text in quotes."""
+
+    name: str
+    default: Any
+    kinds: list[str]
 
 
-def find_notebook(name: str) -> Path:
-    if name.endswith(".ipynb") and Path(name).is_file():
-        return Path(name).resolve()
-    known = all_notebooks()
-    matches = [n for n in known if name.zfill(2) in (n.stem[:2], n.stem[3:], n.stem, n.name)]
-    if len(matches) != 1:
-        raise InputError(
-            f"{name!r} does not name one notebook. Give a path, or one of {', '.join(n.stem for n in known)}."
-        )
-    return matches[0]
+def declared(notebook: Path) -> dict[str, Parameter]:
+    """The parameters of a notebook, by name."""
+    source = "\n".join(code_cells(notebook, "parameters"))
+    try:
+        lines = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
+        values = [ast.literal_eval(line.value) for line in lines]
+    except (ValueError, SyntaxError) as error:
+        raise InputError(f"{notebook.name} must be a notebook whose parameters are plain literals ({error}).") from None
+    found = {}
+    for line, default in zip(lines, values, strict=True):
+        name = ast.unparse(line.targets[0])
+        comment = DECLARATION.search(source.split("\n")[(line.end_lineno or 1) - 1])
+        kinds = re.findall(_KIND + r"(?!\w)", comment[1] if comment else USUAL.get(name, ""))
+        if not set(kinds) - {"None"}:
+            kinds.append(kind_of(default))
+        found[name] = Parameter(name, default, [*kinds, "None"] if default is None else kinds)
+    return found
+
+
+def kind_of(value: Any) -> str:
+    """The word for a value's kind. A tuple is a list, and None is text."""
+    plain = list if isinstance(value, tuple) else type(value)
+    return next((kind for kind, cls in KINDS.items() if cls is plain), "text")
 
 
 def defaults(notebook: Path) -> dict[str, Any]:
-    try:
-        cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-        source = "\n".join("".join(c["source"]) for c in cells if "parameters" in c["metadata"].get("tags", []))
-        lines = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
-        return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in lines}
-    except (ValueError, KeyError, SyntaxError) as error:
-        raise InputError(f"{notebook.name} must be a notebook whose parameters are plain literals ({error}).") from None
+    """The values in a notebook's parameters cell."""
+    return {name: parameter.default for name, parameter in declared(notebook).items()}
 
 
-def convert(name: str, given: Any, default: Any) -> Any:
-    """A typed or YAML value as the type that the parameter takes. Text stays as typed: 007 is not 7."""
-    kinds = TYPES.get(name, (str,) if default is None else (type(default),))
-    if default is None and (given is None or str(given).lower() in ("none", "null")):
+def convert(parameter: Parameter, given: Any) -> Any:
+    """A typed or YAML value as a kind that the parameter takes. Text stays as typed: 007 is not 7."""
+    name, kinds = parameter.name, parameter.kinds
+    if "None" in kinds and str(given).lower() in ("none", "null"):
         return None
-    value = given
-    if isinstance(given, str) and kinds != (str,):
-        value = _parse(given, kinds)
-    for kind in kinds:
-        if kind is float and type(value) in (int, float) and math.isfinite(value):
+    choices = [kind.strip('"') for kind in kinds if kind.startswith('"')]
+    if given in choices:
+        return given
+    for kind in sorted(set(kinds) & set(KINDS), key=lambda kind: (KINDS[kind] is str, list(KINDS).index(kind))):
+        value = parse(given, KINDS[kind], parameter) if isinstance(given, str) else given
+        if kind == "number" and type(value) in (int, float) and math.isfinite(value):
             return float(value)
-        if type(value) is kind and kind is not float:
-            if name in CHOICES and value not in CHOICES[name]:
-                raise InputError(f"{name} is {value!r}. Use one of {', '.join(CHOICES[name])}.")
+        if kind != "number" and type(value) is KINDS[kind]:
+            check_items(parameter, value)
             return value
-    raise InputError(f"{name} takes {' or '.join(WORDS[kind] for kind in kinds)}; got {given!r}.")
+    takes = [WORDS[kind] for kind in kinds if kind in WORDS] + ([f"one of {', '.join(choices)}"] if choices else [])
+    raise InputError(f"{name} takes {' or '.join(takes)}; got {given!r}.")
 
 
-def _parse(text: str, kinds: tuple[type, ...]) -> Any:
-    import yaml
-
-    if list in kinds and not text.lstrip().startswith("["):
-        parts = [part.strip() for part in text.split(",") if part.strip()]
-        return [float(part) if part.replace(".", "", 1).isdigit() else part for part in parts]
+def parse(text: str, cls: type, parameter: Parameter) -> Any:
+    """Typed text as a value of that class if it can be, and otherwise as it is."""
+    if cls is str:
+        return text
+    if cls is list and not text.lstrip().startswith("["):
+        return split(text, parameter)
     try:
-        value = float(text) if float in kinds else parse_yaml(text)
+        return float(text) if cls is float else parse_yaml(text)
     except (ValueError, yaml.YAMLError):
         return text
-    return value if type(value) in kinds else text
+
+
+def split(text: str, parameter: Parameter) -> list[Any]:
+    """`a,b` as a list. Among sentences, a comma and a space divide two only after a full stop."""
+    usual = examples(parameter)
+    if usual and all(isinstance(item, str) for item in usual):
+        prose = text.rstrip().endswith((".", "!", "?")) or any(item.endswith(".") for item in usual)
+        parts = re.split(r"(?<=[.!?]),|(?<!\d),(?!\s)|,(?![\s\d])" if prose else ",", text)
+        return [part.strip() for part in parts if part.strip()]
+    if not usual and text.rstrip().endswith((".", "!", "?")):
+        return split(text, parameter._replace(default=["A sentence."]))
+    whole = bool(usual) and all(isinstance(item, int) for item in usual)
+    return [number(part.strip(), whole) for part in text.split(",") if part.strip()]
+
+
+def number(text: str, whole: bool) -> Any:
+    """The number that a text is, or the text."""
+    if not re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", text):
+        return text
+    return int(text) if whole and "." not in text else float(text)
+
+
+def examples(parameter: Parameter) -> list[Any]:
+    """Items like those that a list should hold."""
+    if isinstance(parameter.default, list | tuple):
+        return list(parameter.default)
+    return {"price": [0.0], "new_rules": ["A sentence."]}.get(parameter.name, [])  # type: ignore[return-value]
+
+
+def check_items(parameter: Parameter, value: Any) -> None:
+    """Refuse a list or a mapping that holds other kinds of things than the default does."""
+
+    def sort(item: Any) -> str:
+        return "nothing" if item is None else WORDS["number" if type(item) is int else kind_of(item)]
+
+    parts: list[tuple[str, Any, Any]] = []
+    if isinstance(value, list):
+        parts = [("item", value, examples(parameter))]
+    elif isinstance(value, dict) and isinstance(parameter.default, dict):
+        parts = [("key", value, parameter.default), ("value", value.values(), parameter.default.values())]
+    for part, items, usual in parts:
+        sorts = sorted({sort(item) for item in usual})
+        for item in items:
+            if sorts and sort(item) not in sorts:
+                quote = " Put it in quotes if it is meant as text." if "text" in sorts else ""
+                raise InputError(f"Each {part} of {parameter.name} must be {' or '.join(sorts)}; got {item!r}.{quote}")
 
 
 def checked(notebook: Path, given: Mapping[str, Any]) -> dict[str, Any]:
-    known = defaults(notebook)
+    """The given values, converted. An unknown name or a wrong kind is refused."""
+    known = declared(notebook)
     for name in given:
         if name not in known:
             near = difflib.get_close_matches(name, known, 1, 0.5)
@@ -103,4 +185,4 @@ def checked(notebook: Path, given: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(
             "base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY."
         )
-    return {name: convert(name, value, known[name]) for name, value in given.items()}
+    return {name: convert(known[name], value) for name, value in given.items()}

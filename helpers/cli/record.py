@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +9,53 @@ import nbformat
 
 from helpers import paths
 from helpers.cli.execute import execute, in_checkout
+from helpers.cli.notebooks import GUIDED, Job
 from helpers.errors import InputError
+from helpers.models.stamps import write_stamp
 
+SHIPPED = paths.DATA / "recordings"
 # A published run sees no photo and no private journal, so it shows what a reader with neither would get.
 BARE = {"FLANEUR_DATA": None, "FLANEUR_OFFLINE": "1", "FLANEUR_RECORDINGS": None}
 
 
-def record(notebook: Path, parameters: Mapping[str, Any], to: Path | None) -> dict[str, Any]:
+def record(job: Job, to: Path | None) -> dict[str, Any]:
     """Run the notebook, live where needed, and write every call that it used. Calls already journalled are reused."""
-    if not to and (not in_checkout(notebook) or set(parameters) - {"mode"}):
+    notebook, name, parameters = job
+    target = ((to or SHIPPED).expanduser() / f"{name}.jsonl").resolve()
+    if name.startswith(f"{GUIDED}_") and target.parent == SHIPPED:
+        raise InputError("The shipped recordings of the guided notebooks never change. Give --to FOLDER for your own.")
+    defining = {
+        key: value for key, value in parameters.items() if key not in ("mode", "max_calls", "budget_usd", "out")
+    }
+    if not to and (not in_checkout(notebook) or defining):
         raise InputError("data/recordings holds the default runs of a checkout. Give --to FOLDER for one of your own.")
-    target = ((to or paths.DATA / "recordings") / f"{notebook.stem}.jsonl").resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source = nbformat.read(notebook, 4)
     with tempfile.TemporaryDirectory() as scratch:
-        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(target)})
+        calls = Path(scratch) / "calls.jsonl"
+        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(calls)}, name=name)
+        if not calls.exists():
+            raise InputError(f"{notebook.name} never calls study.finish(), so there is nothing to record.")
+        kept = f"{name}.recorded.ipynb" if to else f"notebooks/{notebook.name}"
+        if to:
+            paths.write_whole(target.with_name(kept), nbformat.writes(without_outputs(source)) + "\n")
+        write_stamp(target, kept, defining)
+        paths.write_whole(target, calls.read_bytes())
     if not to:
         publish(notebook)
     return run
 
 
+def without_outputs(notebook: Any) -> Any:
+    """The code and the text alone: the outputs may be those of other parameters."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
 def publish(notebook: Path) -> None:
+    """Renew the committed outputs and figures from a replay, and for notebook 03 the cast."""
     with tempfile.TemporaryDirectory() as scratch:
         execute(notebook, {"mode": "replay"}, Path(scratch), {**BARE, "FLANEUR_CACHE": scratch})
         folder = Path(scratch) / notebook.stem
@@ -37,8 +64,8 @@ def publish(notebook: Path) -> None:
             old.unlink()
         for figure in folder.glob("*.png"):
             shutil.copy(figure, paths.ROOT / "figures")
-        if (folder / "personas.csv").exists():
-            shutil.copy(folder / "personas.csv", paths.DATA / "casts" / "default.csv")
+        if notebook.stem == "03_personas":
+            shutil.copy(folder / "personas.csv", paths.DATA / "casts" / "walkers.csv")
 
 
 def tidy(executed: Any) -> Any:

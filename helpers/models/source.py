@@ -10,6 +10,7 @@ from helpers.errors import NotRecorded
 from helpers.models.calls import Backend, Call, Picture, Prompt
 from helpers.models.journal import FORMAT, Entry, Journal
 from helpers.models.prices import Price
+from helpers.models.stamps import origins
 
 # Download in GB, and seconds for a typical call on a two-core laptop.
 SIZES = {
@@ -45,7 +46,7 @@ class Source:
             call = next(iter(missing.values()))
             raise NotRecorded(
                 f"No recording holds this call to {self.name}: {str(call.ask)[:400]}. "
-                'Use mode "auto" to run it live, or go back to the recorded parameters.'
+                f'Use mode "auto" to run it live, or go back to the recorded parameters.{origins()}'
             )
         while missing:
             self.journal.meter.check()
