@@ -81,12 +81,17 @@ class Backend(Protocol):
 
 _SENTENCE_END = re.compile(
     r"""(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bPh)(?<!^\d)(?<!\s\d)
-                               [.!?。！？]+["'”’)]*(?=\s|$)""",
+        [.!?]+["'”’)]*(?=\s|$)
+      # These end nothing but a sentence, and need no space after them: Chinese and Japanese, Hindi and Bengali,
+      # Arabic and Urdu, Armenian, Amharic, Burmese, Khmer.
+      | [。！？｡।॥؟۔։።။។]+["'”’)）」』》]*
+      | (?<=[\u3040-\u9fff])[.!?]+(?=[\u3040-\u9fff])""",
     re.VERBOSE,
 )
 
 
 def sentence_ends(text: str) -> list[int]:
+    """The position after each sentence."""
     return [match.end() for match in _SENTENCE_END.finditer(text)]
 
 
