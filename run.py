@@ -59,7 +59,7 @@ def main(task: str = "run", *rest: str) -> None:
     tasks = {
         "run": [["helpers.cli.main", "run", *(rest or ["--all"])]],
         "test": [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["pytest", *rest]],
-        "lab": [["jupyterlab", "notebooks", *rest]],
+        "lab": [["jupyterlab", "--ContentsManager.preferred_dir=notebooks", *rest]],
     }
     if task not in tasks:
         sys.exit(__doc__)

@@ -24,7 +24,7 @@ def faults(path, *replacement):
 
 
 def test_the_notebooks_match_their_source():
-    assert len(versions()) == 18
+    assert set(versions()) == {*EXERCISES.glob("*.ipynb"), *EXERCISES.glob("solutions/*.ipynb")}
     assert all(path.read_text(encoding="utf-8") == text for path, text in versions().items())
 
 
@@ -57,7 +57,7 @@ def test_grading_survives_broken_and_endless_submissions():
         "=ann/work.ipynb": solved,
         "bo.ipynb": json.dumps(blank),
         "cy.ipynb": "{torn",
-        "di.ipynb": solved.replace("best = retrieve", "while True: pass\\n    best = retrieve"),
+        "di.ipynb": solved.replace("best = retrieve", "import time; time.sleep(999)\\n    best = retrieve"),
         "ed.ipynb": solved.replace("import math", "import os; os._exit(1)"),
     }
     for name, text in submissions.items():

@@ -42,7 +42,7 @@ def parser() -> argparse.ArgumentParser:
     init = commands.add_parser("init", help="lay out the notebooks and example files to edit")
     init.add_argument("folder", type=Path)
     grade = commands.add_parser("grade", help="run a class's exercise notebooks; this runs the students' code")
-    grade.add_argument("folder", type=Path)
+    grade.add_argument("folder", type=Path, metavar="PATH", help="a folder of submissions, or one notebook")
     grade.add_argument("--timeout", type=float, default=120, metavar="SECONDS", help="for each notebook (default: 120)")
     grade.add_argument("--out", type=Path, default=Path("grades.csv"), metavar="FILE")
     return top
@@ -124,7 +124,11 @@ def init(args: argparse.Namespace) -> None:
 def grade(args: argparse.Namespace) -> None:
     from helpers.course.grading import grade
 
-    print(f"Graded {len(grade(args.folder, args.timeout, args.out))} students into {args.out}.")
+    table = grade(args.folder, args.timeout, args.out)
+    if len(table) == 1:
+        row = table.iloc[0]
+        print(f"{row['student']} passes {row['passed']} of {row['total']}. {row['notes']}".strip())
+    print(f"Graded {len(table)} student{'' if len(table) == 1 else 's'} into {args.out}.")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -8,14 +8,14 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers import paths
+from helpers.course.sources import EXERCISES, SOLUTION, Source, sources
 
-EXERCISES = paths.NOTEBOOKS / "exercises"
-SOLUTION = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)\n *# END SOLUTION", re.DOTALL | re.MULTILINE)
 HOW = "Write your code in place of each `raise NotImplementedError`, then run the check below it."
 
 
-def notebook(source: Path, solved: bool) -> Any:
-    number, title = source.stem[:2], source.stem[3:].replace("_", " ")
+def notebook(source: Source, solved: bool) -> Any:
+    """The student's notebook, or the one with the solutions."""
+    number, title = source.number, source.path.stem[3:].replace("_", " ")
     cells = [
         new_markdown_cell(
             f"# {'Solutions' if solved else 'Exercises'} {number} · {title}\n\nRead notebook {number} first. {HOW}"
@@ -23,9 +23,7 @@ def notebook(source: Path, solved: bool) -> Any:
     ]
     cells.append(new_code_cell("from helpers.course.exercises import check"))
     exercise = 0
-    for prose, body in re.findall(
-        r"^# %%( \[markdown\])?\n(.*?)(?=^# %%|\Z)", source.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
-    ):
+    for prose, body in source.cells:
         if prose:
             cells.append(new_markdown_cell(re.sub(r"(?m)^# ?", "", body).strip()))
             continue
@@ -40,9 +38,10 @@ def notebook(source: Path, solved: bool) -> Any:
 
 
 def versions() -> dict[Path, str]:
+    """Every notebook that the sources give, by its path."""
     return {
-        folder / f"{source.stem}_{kind}.ipynb": nbformat.writes(notebook(source, kind == "solutions")) + "\n"
-        for source in sorted((EXERCISES / "source").glob("*.py"))
+        folder / f"{source.path.stem}_{kind}.ipynb": nbformat.writes(notebook(source, kind == "solutions")) + "\n"
+        for source in sources().values()
         for folder, kind in ((EXERCISES, "exercises"), (EXERCISES / "solutions", "solutions"))
     }
 

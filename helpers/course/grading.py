@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, Any
 import psutil
 
 from helpers import paths
-from helpers.course.cases import CASES
 from helpers.course.exercises import fault
+from helpers.course.sources import sources
 from helpers.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def opened(path: Path) -> tuple[list[str], list[str]]:
     number = notebook.get("metadata", {}).get("flaneur", {}).get("exercises") or (
         called[1] if called else path.name[:2]
     )
-    return code, [name for name in CASES if name.startswith(f"{number}.")]
+    return code, list(sources()[number].exercises) if number in sources() else []
 
 
 def sit(path: Path, results: Path) -> None:
@@ -86,22 +86,32 @@ def mark(path: Path, timeout: float) -> tuple[dict[str, bool], list[str]]:
             verdicts = dict(map(json.loads, results.read_text(encoding="utf-8").splitlines()))
     if len(verdicts) < len(exercises) and not notes:
         notes.append(f"{path.name}: its process ended early")
-    notes += [f"{name}: {why[:200]}" for name, why in verdicts.items() if why]
+    notes += [f"{name}: {' '.join(why.split())[:300]}" for name, why in verdicts.items() if why]
     return {name: verdicts.get(name) == "" for name in exercises}, notes
 
 
+def students(place: Path) -> list[Path]:
+    """A student is a subfolder of notebooks, a notebook that lies in the folder, or the one notebook given."""
+    if place.is_file() and place.suffix == ".ipynb":
+        return [place]
+    if not place.is_dir():
+        raise InputError(f"{place} is neither a folder nor a notebook. Give a folder of submissions, or one .ipynb.")
+    entries = [entry for entry in sorted(place.iterdir()) if not entry.name.startswith((".", "__"))]
+    return [entry for entry in entries if entry.is_dir() or entry.suffix == ".ipynb"]
+
+
 def grade(folder: Path, timeout: float, out: Path) -> "pd.DataFrame":
-    """A student is a subfolder of notebooks, or a notebook that lies in the folder itself."""
+    """Mark a folder of submissions, or one notebook, and write a row for each student to `out`."""
     import pandas as pd
 
     from helpers.files.tables import to_csv
 
-    if not folder.is_dir() or timeout <= 0:
-        raise InputError(f"Give a folder that exists, and a timeout above 0; got {folder} and {timeout:g}.")
+    if not timeout > 0:
+        raise InputError(f"--timeout is {timeout:g}. Give seconds above 0.")
+    if out.is_dir() or out.suffix == ".ipynb":
+        raise InputError(f"--out is {out}. Name a CSV file for the grades.")
     rows: list[dict[str, Any]] = []
-    for entry in sorted(
-        e for e in folder.iterdir() if not e.name.startswith((".", "__")) and (e.is_dir() or e.suffix == ".ipynb")
-    ):
+    for entry in students(folder):
         files = (
             [f for f in sorted(entry.rglob("*.ipynb")) if ".ipynb_checkpoints" not in f.parts]
             if entry.is_dir()
@@ -123,7 +133,7 @@ def grade(folder: Path, timeout: float, out: Path) -> "pd.DataFrame":
         )
     if not rows:
         raise InputError(f"{folder} holds no notebooks. Put in a notebook, or a folder of them, for each student.")
-    set_work = [name for name in CASES if any(name in row for row in rows)]
+    set_work = sorted({name for row in rows for name in row} - {"student", "passed", "notes"})
     table = pd.DataFrame(rows).assign(total=len(set_work))[["student", "passed", "total", *set_work, "notes"]]
     table = table.fillna(0).astype(dict.fromkeys(set_work, int))
     paths.write_whole(out, to_csv(table))

@@ -28,3 +28,46 @@ def distinct_pairs(texts):
     pairs = [tuple(text.split()[i : i + 2]) for text in texts for i in range(len(text.split()) - 1)]
     return len(set(pairs)) / len(pairs)
     # END SOLUTION
+
+
+# %% [checks]
+from helpers.course.cases import Case, Shown
+
+
+def draws(dice):
+    children = [dice.choice([17, dice.randint(0, 16)]) for _ in range(dice.randint(0, 4))]
+    ages = [*children, dice.choice([18, dice.randint(19, 90)]), dice.randint(19, 90)]
+    return (Shown(f"iter({ages}).__next__", iter(ages).__next__),)
+
+
+def stories(dice):
+    return (
+        [" ".join(dice.choices(["we", "go", "on", "up"], k=dice.randint(2, 6))) for _ in range(dice.randint(1, 4))],
+    )
+
+
+CHECKS = [
+    Case(
+        adult_age,
+        draws,
+        [
+            ("        age = draw()", "        age = 18", "Draw again; clipping piles people up at 18."),
+            ("while age", "if age", "Keep drawing until an adult comes."),
+            ("age < 18", "age <= 18", "18 is an adult."),
+        ],
+    ),
+    Case(
+        distinct_pairs,
+        stories,
+        [
+            ("for text in texts", 'for text in [" ".join(texts)]', "A pair must not span two texts."),
+            ("[tuple(", "[(text,) + tuple(", "Pool the pairs of all the texts."),
+            (
+                "i + 2]) for text in texts for i in range(len(text.split()) - 1)",
+                "i + 1]) for text in texts for i in range(len(text.split()))",
+                "Count pairs, not words.",
+            ),
+            ("[tuple(", "[frozenset(", "The order within a pair matters."),
+        ],
+    ),
+]

@@ -29,3 +29,39 @@ def p_value(observed, shuffled):
     # BEGIN SOLUTION
     return (1 + sum(value >= observed for value in shuffled)) / (1 + len(shuffled))
     # END SOLUTION
+
+
+# %% [checks]
+from helpers.course.cases import Case
+
+
+def routes(dice):
+    """Two walks that may turn back, and so use a street twice."""
+    walks = [dice.choice("ABCDE"), dice.choice("ABCDE")]
+    for i in (0, 1):
+        for _ in range(dice.randint(2, 7)):
+            walks[i] += dice.choice("ABCDE".replace(walks[i][-1], ""))
+    return tuple(walks)
+
+
+CHECKS = [
+    Case(
+        overlap,
+        routes,
+        [
+            ("frozenset(pair)", "pair", "B-C and C-B are the same street."),
+            ("pairwise(nodes)", "nodes", "Compare streets, not nodes."),
+            ("len(ours | theirs)", "len(ours)", "Divide by the streets used by either."),
+            ("ours & theirs", "ours ^ theirs", "Those are the streets that only one route used."),
+        ],
+    ),
+    Case(
+        p_value,
+        lambda dice: (dice.randint(1, 9), [dice.randint(0, 9) for _ in range(dice.randint(3, 12))]),
+        [
+            ("(1 + ", "(", "Count the real arrangement too, above and below the line."),
+            (">= observed", "> observed", "A tie counts as at least as large."),
+            (">= observed", "<= observed", "Count the larger values, not the smaller."),
+        ],
+    ),
+]

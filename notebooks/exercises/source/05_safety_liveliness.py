@@ -27,3 +27,42 @@ def scene_share(table):
     # BEGIN SOLUTION
     return np.var(np.mean(table, axis=0)) / np.var(table)
     # END SOLUTION
+
+
+# %% [checks]
+from helpers.course.cases import Case
+
+
+def scale(dice):
+    return ({point: dice.randint(1, 20) / 100 for point in sorted(dice.sample(range(1, 11), dice.randint(2, 5)))},)
+
+
+def ratings(dice):
+    scenes = dice.randint(2, 5)
+    return ([dice.sample(range(1, 11), scenes) for _ in range(dice.randint(2, 4))],)
+
+
+CHECKS = [
+    Case(
+        expected,
+        scale,
+        [
+            (" / sum(chances.values())", "", "Divide by the sum of the chances."),
+            (
+                "return sum(",
+                "return max(chances, key=chances.get) + 0 * sum(",
+                "That is the likeliest point, not the mean.",
+            ),
+            ("point * p for", "point * sum(chances.values()) / len(chances) for", "Weigh each point by its chance."),
+        ],
+    ),
+    Case(
+        scene_share,
+        ratings,
+        [
+            ("axis=0", "axis=1", "That is the raters' share. Average down the columns."),
+            ("axis=0)) / np.var(table)", "axis=0), ddof=1) / np.var(table, ddof=1)", "Divide by n, not by n - 1."),
+            ("np.var", "np.std", "Compare variances, not standard deviations."),
+        ],
+    ),
+]

@@ -24,3 +24,36 @@ def fair_chance(ask, a, b):
     # BEGIN SOLUTION
     return (ask(a, b) + 1 - ask(b, a)) / 2
     # END SOLUTION
+
+
+# %% [checks]
+from helpers.course.cases import Case, Shown
+
+
+def asking(dice):
+    """A model whose chance of the first place depends on which option stands there."""
+    a, b = dice.sample(["tea", "milk", "soup"], 2)
+    chances = {a: dice.randint(1, 19) / 20, b: dice.randint(1, 19) / 20}
+    return Shown(f"lambda first, second: {chances}[first]", lambda first, second: chances[first]), a, b
+
+
+CHECKS = [
+    Case(
+        position_bias,
+        asking,
+        [
+            ("ask(b, a)", "ask(a, b)", "Ask in both orders, or a real preference looks like bias."),
+            ("+ ask(b, a)", "+ 1 - ask(b, a)", "Average the chance of the first place, not of a."),
+            (") / 2", ")", "That is the sum. Give the mean."),
+        ],
+    ),
+    Case(
+        fair_chance,
+        asking,
+        [
+            ("1 - ask(b, a)", "ask(b, a)", "In the second order, the chance of a is 1 minus the answer."),
+            ("1 - ask(b, a)", "ask(a, b)", "Ask in both orders."),
+            ("ask(a, b) + 1 - ask(b, a)", "ask(b, a) + 1 - ask(a, b)", "That is the chance of b."),
+        ],
+    ),
+]
