@@ -1,22 +1,24 @@
 """Next-token probabilities for many token sequences, computing each shared prefix once.
 
 Sequences form a tree. Its new tokens run as one unpadded row, under a mask that lets each see only its
-ancestors, and their keys and values stay in a pool for later calls. So a persona, a scene after that
+ancestors, and their keys and values stay in a store for later calls. So a persona, a scene after that
 persona and a question after that scene are each read once, at any depth, and no work goes to padding.
 """
 
+import heapq
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
-from transformers import DynamicCache
 
+from helpers.models.local import attention
 from helpers.models.local.weights import DEVICE
 
 Tokens = tuple[Hashable, ...]  # token ids; a picture's places hold (checksum, index) instead
-CHUNK = 256  # tokens a pass: enough to fill the matrix kernel, few enough to keep attention cheap
+CHUNK = 240  # tokens a pass: enough to fill the matrix kernel, few enough to stay in the processor's cache
 
 
 @dataclass(eq=False, slots=True)
@@ -26,52 +28,42 @@ class Node:
     depth: int
     parent: "Node | None"
     children: dict[Hashable, "Node"] = field(default_factory=dict)
-
-
-class Pool(DynamicCache):
-    """Keys and values by slot. A pass writes the slots in `new` and attends to those in `seen`."""
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.size = size
-        self.stores: dict[tuple[int, int], Tensor] = {}
-        self.new: Tensor = torch.empty(0)
-        self.seen: Tensor | slice = slice(0)
-
-    def update(self, keys: Tensor, values: Tensor, layer: int, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
-        return self._exchange((layer, 0), keys), self._exchange((layer, 1), values)
-
-    def _exchange(self, name: tuple[int, int], states: Tensor) -> Tensor:
-        if name not in self.stores:
-            self.stores[name] = states.new_empty(1, states.shape[1], self.size, states.shape[3])
-        store = self.stores[name].index_copy_(2, self.new, states)
-        return store[:, :, self.seen] if isinstance(self.seen, slice) else store.index_select(2, self.seen)
+    used: int = 0  # the last call that passed through it
 
 
 class TreeEngine:
-    def __init__(self, network: Any, size: int, embed: Callable[[Tokens], Tensor] | None = None) -> None:
-        self.network, self.embed, self.pool = network, embed, Pool(size)
-        self.tokens_read = 0
+    """Keeps up to `size` tokens. When it is full, the branches that have been unused for longest make room."""
+
+    def __init__(
+        self,
+        network: Any,
+        size: int,
+        embed: Callable[[Tokens], Tensor] | None = None,
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        self.network, self.embed, self.store = network, embed, attention.Store(size, dtype)
+        self.tokens_read = self.calls = 0
         self.forget()
 
     def forget(self) -> None:
-        self.root, self.used = Node(None, -1, -1, None), 0
+        """Empty the tree."""
+        self.root = Node(None, -1, -1, None)
+        self.nodes: dict[int, Node] = {}
+        self.free = list(range(self.store.size))  # a heap, so that the store's far end stays untouched
 
     @torch.inference_mode()
     def __call__(self, sequences: Sequence[Tokens]) -> Tensor:
         """Log-probabilities of the token after each sequence, a row each."""
         needed = distinct_tokens(sequences)
-        if needed > self.pool.size and len(sequences) > 1:
+        if needed > self.store.size and len(sequences) > 1:
             half = len(sequences) // 2
             return torch.cat([self(sequences[:half]), self(sequences[half:])])
-        if needed > self.pool.size:
-            self.pool = Pool(needed + CHUNK)
+        if needed > self.store.size:
+            self.store = attention.Store(needed + CHUNK, self.store.dtype)
             self.forget()
-        todo, ends = self._plant(sequences)
-        if self.used > self.pool.size:
-            self.forget()
-            todo, ends = self._plant(sequences)
         try:
+            self._make_room(needed - self._touch(sequences))
+            todo, ends = self._plant(sequences)
             rows: dict[Node, Tensor] = {}
             passes = -(-len(todo) // CHUNK)
             for i in range(passes):
@@ -81,6 +73,31 @@ class TreeEngine:
             raise
         return torch.stack([rows[end] for end in ends]).log_softmax(-1).cpu()
 
+    def _touch(self, sequences: Sequence[Tokens]) -> int:
+        """Mark the nodes that these sequences already have as used now, and count them."""
+        self.calls += 1
+        count = 0
+        for tokens in sequences:
+            node = self.root
+            for token in tokens:
+                if token not in node.children:
+                    break
+                node = node.children[token]
+                count += node.used != self.calls
+                node.used = self.calls
+        return count
+
+    def _make_room(self, wanted: int) -> None:
+        """A parent is used whenever its child is, so taking the oldest and deepest first leaves no orphan."""
+        if wanted <= len(self.free):
+            return
+        idle = [node for node in self.nodes.values() if node.used != self.calls]
+        idle.sort(key=lambda node: (node.used, -node.depth))
+        for node in idle[: wanted - len(self.free) + self.store.size // 32]:
+            assert node.parent
+            del node.parent.children[node.token], self.nodes[node.slot]
+            heapq.heappush(self.free, node.slot)
+
     def _plant(self, sequences: Sequence[Tokens]) -> tuple[list[Node], list[Node]]:
         """Add sequences to the tree. Returns the nodes to compute, parents first, and each last node."""
         todo: dict[Node, None] = {}
@@ -89,16 +106,17 @@ class TreeEngine:
             node = self.root
             for token in tokens:
                 if token not in node.children:
-                    node.children[token] = Node(token, self.used, node.depth + 1, node)
-                    todo[node.children[token]] = None
-                    self.used += 1
+                    child = Node(token, heapq.heappop(self.free), node.depth + 1, node, used=self.calls)
+                    node.children[token] = self.nodes[child.slot] = child
+                    todo[child] = None
                 node = node.children[token]
             todo[node] = None
             ends.append(node)
         return list(todo), ends
 
-    def _read(self, nodes: list[Node], ends: set[Node]) -> dict[Node, Tensor]:
-        mask = torch.zeros(len(nodes), self.used, dtype=torch.bool)
+    def _ancestors(self, nodes: list[Node]) -> np.ndarray:
+        """A row for each node, true at its own slot and at its ancestors'."""
+        sees = np.zeros((len(nodes), self.store.size), dtype=bool)
         row_of: dict[Node | None, int] = {}
         for row, node in enumerate(nodes):
             slots, above = [node.slot], node.parent
@@ -106,25 +124,27 @@ class TreeEngine:
                 slots.append(above.slot)
                 above = above.parent
             if above in row_of:
-                mask[row] = mask[row_of[above]]
-            mask[row, slots] = True
+                sees[row] = sees[row_of[above]]
+            sees[row, slots] = True
             row_of[node] = row
-        seen = mask.any(0).nonzero()[:, 0]
-        span = slice(int(seen[0]), int(seen[-1]) + 1)
-        # While writing, a view over some foreign slots is cheaper than a copy of the right ones.
-        columns = span if span.stop - span.start < len(seen) * (3 if len(nodes) <= 32 else 1.1) else seen
-        self.pool.seen = columns if isinstance(columns, slice) else columns.to(DEVICE)
-        self.pool.new = torch.tensor([node.slot for node in nodes], device=DEVICE)
+        return sees
+
+    def _read(self, nodes: list[Node], ends: set[Node]) -> dict[Node, Tensor]:
+        self.store.plan([node.slot for node in nodes], self._ancestors(nodes))
         tokens = tuple(node.token for node in nodes)
         wanted = [row for row, node in enumerate(nodes) if node in ends]
-        logits = self.network(
-            **({"inputs_embeds": self.embed(tokens)[None]} if self.embed else {"input_ids": _row(tokens)}),
-            attention_mask=torch.where(mask[:, columns], 0.0, torch.finfo(torch.float32).min)[None, None].to(DEVICE),
-            position_ids=_row([node.depth for node in nodes]),
-            cache=self.pool,
-            use_cache=True,
-            logits_to_keep=torch.tensor(wanted or [0], device=DEVICE),
-        ).logits[0]
+        config = self.network.config.get_text_config()
+        own, config._attn_implementation = config._attn_implementation, attention.NAME
+        try:
+            logits = self.network(
+                **({"inputs_embeds": self.embed(tokens)[None]} if self.embed else {"input_ids": _row(tokens)}),
+                position_ids=_row([node.depth for node in nodes]),
+                use_cache=False,
+                logits_to_keep=torch.tensor(wanted or [0], device=DEVICE),
+                store=self.store,
+            ).logits[0]
+        finally:
+            config._attn_implementation = own
         self.tokens_read += len(nodes)
         return {nodes[row]: logits[i] for i, row in enumerate(wanted)}
 

@@ -3,11 +3,13 @@
 | form         | weights  | arithmetic | use |
 |--------------|----------|------------|-----|
 | `float32`    | float32  | float32    | the default |
+| `int8`       | 8-bit    | 8-bit matrix products | chosen by itself on a CPU for large models; much faster |
 | `low-memory` | 16-bit   | float32    | chosen by itself where float32 would not fit; the same answers |
 | `bfloat16`   | bfloat16 | bfloat16 matrix products | on request; twice as fast where the processor has AVX512-BF16 |
 """
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +19,11 @@ import transformers
 from torch import Tensor, nn
 
 from helpers.errors import InputError, ModelError
+from helpers.models.local import rounding
+from helpers.models.local.int8 import best_kernel
 
-FORMS = ("float32", "low-memory", "bfloat16")
+FORMS = ("float32", "int8", "low-memory", "bfloat16")
+LARGE = 2e9  # weights from which a model takes the int8 form by itself
 DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 ONEDNN = DEVICE == "cpu" and torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
 
@@ -70,8 +75,20 @@ def has_bfloat16() -> bool:
     return not ONEDNN or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
+def has_int8() -> bool:
+    """Whether the int8 form runs here."""
+    return DEVICE == "cpu" and best_kernel() is not None
+
+
 def pick_form(parameters: int, free: int) -> str:
-    form = os.environ.get("FLANEUR_FORM") or ("float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory")
+    """The form that FLANEUR_FORM names, or else the best for a model of this size with this much memory free."""
+    form = os.environ.get("FLANEUR_FORM")
+    if not form and parameters >= LARGE and has_int8():
+        return "int8"
+    if not form:
+        return "float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory"
+    if form == "int8" and not has_int8():
+        raise InputError("FLANEUR_FORM is 'int8', which needs a CPU for which torch has an integer kernel. Unset it.")
     if form not in FORMS:
         raise InputError(f"FLANEUR_FORM is {form!r}. Use one of {', '.join(FORMS)}, or unset it.")
     if form == "bfloat16" and not has_bfloat16():
@@ -95,24 +112,34 @@ def pretrained(loader: Any, name: str, **options: Any) -> Any:
         ) from None
 
 
-def load_network(loader: Any, name: str) -> tuple[Any, str]:
-    """A language or vision-language network, and the form that it took."""
+def load_network(loader: Any, name: str, sample: Callable[[Any], Any] | None = None) -> tuple[Any, str]:
+    """A language or vision-language network, and the form that it took.
+
+    `sample` runs the network on a typical input, by which the int8 form sets its scales.
+    """
     free = free_memory()
     network = pretrained(loader, name, dtype="auto").eval().requires_grad_(False)
     form = pick_form(network.num_parameters(), free)
+    if form == "int8" and sample is None:
+        form = "float32"
     head = network.get_output_embeddings()
-    for parent in list(network.modules()):
-        for key, layer in list(parent.named_children()):
-            if type(layer) is not nn.Linear:
-                continue
+    kept = rounding.kept_folder(Path(transformers.utils.cached_file(name, "config.json", local_files_only=True)).parent)
+    linear = {path: layer for path, layer in network.named_modules() if type(layer) is nn.Linear}
+    for path, layer in linear.items():
+        if form == "int8" and rounding.can_round(layer):
+            network.set_submodule(path, rounding.Unrounded(layer, kept / f"{path}.safetensors"))
+        elif form == "low-memory":
+            network.set_submodule(path, Widened(layer))
+        else:
             # Logits, queries or keys in bfloat16 would move probabilities by more than 0.02, so they stay wide.
-            wide = form != "bfloat16" or layer is head or key in ("q_proj", "k_proj")
-            dtype = torch.float32 if wide else torch.bfloat16
-            setattr(parent, key, Widened(layer) if form == "low-memory" else Packed(layer, dtype))
+            wide = form != "bfloat16" or layer is head or path.endswith(("q_proj", "k_proj"))
+            network.set_submodule(path, Packed(layer, torch.float32 if wide else torch.bfloat16))
     table = network.get_input_embeddings()
     narrow = table.weight.data
     table.weight.data = narrow[:0]
     network.to(DEVICE, torch.float32)
     table.weight.data = narrow.to(DEVICE)
     table.register_forward_hook(lambda _layer, _input, vectors: vectors.float())
+    if form == "int8" and sample:
+        rounding.round_network(network, lambda: sample(network), lambda path: Packed(linear[path], torch.float32))
     return network, form
