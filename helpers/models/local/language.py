@@ -148,8 +148,9 @@ class LocalLanguage:
         A pass over a few tokens takes no longer than over one, so a small batch also tries a guess at what
         comes next. Each token is still drawn from the model's own probabilities: a guess changes only the speed.
         """
+        free_rows = 4 if self.chat.form == "int8" else 12
         while drafts:
-            spare = min(5, 12 // len(drafts) - 1) if isinstance(self.chat.engine, TreeEngine) else 0
+            spare = min(5, free_rows // len(drafts) - 1) if isinstance(self.chat.engine, TreeEngine) else 0
             texts = [(*d.prefix, *d.written) for d in drafts]
             guesses = [guess(text, spare) for text in texts]
             tries = [text + more[:n] for text, more in zip(texts, guesses, strict=True) for n in range(len(more) + 1)]
