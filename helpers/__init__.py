@@ -1,20 +1,45 @@
-"""Mechanisms that the flaneur notebooks share. docs/architecture.md is the map."""
+"""Mechanisms that the flaneur notebooks share. Begin with `start`; docs/architecture.md is the map."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import sys
+from typing import TYPE_CHECKING
+
+from helpers import moved, paths
 
 if TYPE_CHECKING:
     from helpers.errors import FlaneurError
-    from helpers.mind import Agent, MemoryStream, Persona, load_agent
+    from helpers.mind import Agent, Group, MemoryStream, Persona, converse, load_agent, read_cast
     from helpers.models import load_embeddings, load_model
-    from helpers.study import start
+    from helpers.settings import at_least, parameters, require, within
+    from helpers.study import Study, start
 
-__all__ = ["Agent", "FlaneurError", "MemoryStream", "Persona", "load_agent", "load_embeddings", "load_model", "start"]
-_HOMES = {"FlaneurError": "errors", "load_embeddings": "models", "load_model": "models", "start": "study"}
+__all__ = [
+    "Agent",
+    "FlaneurError",
+    "Group",
+    "MemoryStream",
+    "Persona",
+    "Study",
+    "at_least",
+    "converse",
+    "load_agent",
+    "load_embeddings",
+    "load_model",
+    "parameters",
+    "paths",
+    "read_cast",
+    "require",
+    "start",
+    "within",
+]
 
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts at once."""
-    if name not in __all__:
-        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    return getattr(import_module(f"helpers.{_HOMES.get(name, 'mind')}"), name)
+sys.meta_path.append(moved.OldPaths())
+# Imported on first use, so that the command line starts at once.
+__getattr__ = moved.names(
+    __name__,
+    FlaneurError="helpers.errors",
+    **dict.fromkeys(["Agent", "Group", "MemoryStream", "Persona", "converse", "load_agent"], "helpers.mind"),
+    read_cast="helpers.mind",
+    **dict.fromkeys(["load_embeddings", "load_model"], "helpers.models"),
+    **dict.fromkeys(["at_least", "parameters", "require", "within"], "helpers.settings"),
+    **dict.fromkeys(["Study", "start"], "helpers.study"),
+)

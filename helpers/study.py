@@ -3,7 +3,8 @@
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,33 +14,27 @@ from IPython import get_ipython
 from IPython.display import Image, display
 
 from helpers import paths
-from helpers.errors import InputError
 from helpers.files.tables import to_csv
-from helpers.models import Journal, Model, Sensor, load_embeddings, load_model, load_sensor
+from helpers.files.text import shipped_or_own
+from helpers.mind import NOBODY, Agent, Group, MemoryStream, Persona, Preset, read_cast
+from helpers.models import Journal, Model, Sensor, load_embeddings, load_model, load_sensor, scope
+from helpers.models.blind import BLIND, BlindEmbedder, BlindModel
+from helpers.models.embeddings import Embedder
 from helpers.models.estimate import DryJournal, Rehearsal
-from helpers.models.loading import EMBEDDER
+from helpers.models.loading import EMBEDDER, EYE, MODEL, TEXT_ONLY
 from helpers.models.meter import Meter
 from helpers.models.source import Source
-from helpers.report.display import say
+from helpers.models.template import edited_templates
+from helpers.report.display import say, show
+from helpers.report.findings import Finding, as_interval, closing_table, findings_table
 from helpers.report.theme import use_theme
+from helpers.settings import at_least, require
 
 FORMAT = 1
 
 
-def require(condition: object, message: str) -> None:
-    """Refuse a parameter, with a message that names the fix."""
-    if not condition:
-        raise InputError(message)
-
-
-def at_least(lowest: int, **counts: object) -> None:
-    for name, count in counts.items():
-        whole = isinstance(count, int) and not isinstance(count, bool)
-        require(whole and count >= lowest, (f"{name} is {count!r}. Give a whole number, {lowest} or more."))  # type: ignore[operator]
-
-
 class Study:
-    """Made by `start`."""
+    """One run, made by `start`. It makes the agents, keeps their calls under its caps, and saves what they find."""
 
     def __init__(self, name: str, parameters: dict[str, Any]) -> None:
         self.name, self.parameters, self.seed = name, parameters, parameters["seed"]
@@ -53,18 +48,118 @@ class Study:
         self.sources: dict[tuple[type, str], Source] = {}
         self.files: list[str] = []
         self.status, self.error, self._began = "running", "", time.monotonic()
+        self.findings: dict[str, Finding] = {}
+        self.blind: Model = BlindModel(self.journal)
+        self._blind_embeddings = BlindEmbedder(self.journal)
+        self._unasked: set[Source] = set()  # eyes that stand by, in case a picture is shown
         self.model = self.load(parameters["model"], parameters["base_url"])
-        self.embeddings = self._enrol(
-            load_embeddings(parameters["embedder"], parameters["base_url"], journal=self.journal)
-        )
+        unseeing = self.model.name == BLIND and parameters["embedder"] == EMBEDDER
+        self.embeddings = self.embedder(BLIND if unseeing else parameters["embedder"], parameters["base_url"])
 
-    def load(self, model: Any, base_url: str | None = None) -> Model:
+    def agent(
+        self,
+        persona: Persona = NOBODY,
+        model: Any = None,
+        *,
+        eye: Any = None,
+        preset: str | Preset = "paper",
+        **options: Any,
+    ) -> Agent:
+        """An agent with an empty memory, on the study's model or on another, such as `study.blind`.
+
+            ada = study.agent(Persona("Ada Vik", 40), setting="You are playing a game for coins.")
+
+        `eye` is the vision model for its pictures, and `preset` weighs its memories. `options` are fields of `Agent`.
+        """
+        require(isinstance(persona, Persona), f'persona is {persona!r}. Give one such as Persona("Ada Vik", 40).')
+        persona = persona if persona.name else replace(persona, name="Someone")
+        model = self.model if model is None else self.load(model)
+        eye = self._eye_for(model) if eye is None else self.load(eye)
+        return Agent(persona, self.memory(preset, model), model, **{"seed": self.seed, "eye": eye, **options})
+
+    def agents(self, cast: Iterable[Persona] | str | Path, model: Any = None, **options: Any) -> Group:
+        """A `Group` with an agent for each persona of a list, or of a cast's file. `options` go to `agent`.
+
+            study.agents("cast.csv").rate("How safe is your street?").table()
+
+        `model` is one for all, or a list with one for each.
+        """
+        cast = read_cast(shipped_or_own(cast, "casts")) if isinstance(cast, str | Path) else list(cast)
+        models = model if isinstance(model, list) else [model] * len(cast)
+        require(len(models) == len(cast), f"There are {len(models)} models for {len(cast)} personas. Give one each.")
+        group = Group()
+        for number, (persona, own) in enumerate(zip(cast, models, strict=True), 1):
+            nameless = isinstance(persona, Persona) and not persona.name
+            group.append(self.agent(replace(persona, name=f"Person {number}") if nameless else persona, own, **options))
+        return group
+
+    def memory(self, preset: str | Preset = "paper", model: Any = None) -> MemoryStream:
+        """An empty memory stream, whose importance the model rates in digits. The blind model's matches words alone."""
+        model = self.model if model is None else self.load(model)
+        blinded = model.name == BLIND and model is not self.model
+        return MemoryStream(self._blind_embeddings if blinded else self.embeddings, preset, model, recipe="own")
+
+    def finding(
+        self,
+        name: str,
+        value: Any,
+        low: float | None = None,
+        high: float | None = None,
+        *,
+        blind: Any = None,
+        paper: Any = "",
+        better: str = "",
+    ) -> Finding:
+        """Record a result for findings.csv and the closing table, beside the blind model's figure and the paper's.
+
+            def generosity(model):
+                gifts = study.agents(cast, model).rate("How many of your 10 coins do you give away?", 0, 10)
+                return mean_interval([gift.mean for gift in gifts])
+
+            study.finding("coins given away", generosity)
+
+        `value` is a function of a model, which is then run under the study's and under the blind one. Or it is a
+        number or an interval, and `blind` is what the same code gave under `study.blind`. `better` is "higher" or
+        "lower", if one of those is doing well.
+        """
+        if callable(value):
+            value, blind = value(self.model), value(self.blind)
+        figure = as_interval(value if low is None or high is None else (value, low, high))
+        self.findings[name] = Finding(name, figure, as_interval(blind), paper, better)
+        self.table("findings", findings_table(self.findings.values()))
+        return self.findings[name]
+
+    def show_findings(self) -> None:
+        """The closing table: each finding, the blind model's figure, the paper's, and whose the finding is."""
+        show(closing_table(self.findings.values()))
+
+    def load(self, model: Any, base_url: str | None = None, price: Sequence[float] | None = None) -> Model:
         """Another language or vision model on this run's journal and caps. `openai:NAME` uses the run's server."""
         if isinstance(model, str) and model.startswith("openai:"):
             base_url = base_url or self.parameters["base_url"]
-        return self._enrol(load_model(model, base_url, journal=self.journal, price=self.parameters["price"]))
+        loaded = self._enrol(load_model(model, base_url, journal=self.journal, price=price or self.parameters["price"]))
+        self._unasked.discard(loaded)
+        return loaded
+
+    def embedder(self, model: Any, base_url: str | None = None) -> Embedder:
+        """Another embedder on this run's journal and caps."""
+        return self._enrol(load_embeddings(model, base_url, journal=self.journal))
+
+    def _eye_for(self, model: Model) -> Model | None:
+        """The study's `eye`, or else the default one for a model that is known to have none. Others look themselves."""
+        name = self.parameters.get("eye") or (EYE if model.name in TEXT_ONLY else None)
+        if name is None or model.name == BLIND:
+            return None
+        known = self.sources.get((Model, EYE)) if name == EYE else None
+        if isinstance(known, Model):
+            return known
+        eye = self.load(name)
+        if "eye" not in self.parameters:
+            self._unasked.add(eye)
+        return eye
 
     def sensor(self, name: str, task: str) -> Sensor:
+        """A network for the task `detect`, `segment`, `classify` or `entail`, on this run's journal and caps."""
         return self._enrol(load_sensor(name, task, journal=self.journal))
 
     def _enrol(self, source: Any) -> Any:
@@ -76,8 +171,12 @@ class Study:
             f"budget_usd needs the price of {source.name}, which is unknown. Give `price` as dollars for a million "
             "tokens read and written, such as [0.15, 0.6] or [0, 0], or use max_calls.",
         )
+        if source.hosted:  # a connection made before would count its calls on another meter
+            vars(source).pop("backend", None)
         source.journal = self.journal
         self.sources[key] = source
+        if source.name == BLIND:
+            return source
         if isinstance(self.journal, DryJournal):
             source.backend = Rehearsal(source, self.journal)
             self.rehearsals.append(source.backend)
@@ -88,6 +187,7 @@ class Study:
         return source
 
     def file(self, name: str, content: str | bytes) -> Path:
+        """Save a file among the run's results."""
         paths.write_whole(self.folder / name, content)
         self.files = sorted({*self.files, name})
         return self.folder / name
@@ -107,6 +207,9 @@ class Study:
         display(Image(self.folder / file, alt=name.replace("_", " ")))
 
     def finish(self) -> None:
+        """Close the run: run.json says that it finished, and models loaded later are no longer under it."""
+        if scope.study is self:
+            scope.study = None
         self.status = "finished"
         self.save()
         if target := os.environ.get("FLANEUR_RECORD"):
@@ -114,7 +217,9 @@ class Study:
         say(f"Model calls: {self.journal.replayed:,} replayed, {self.journal.meter.live:,} live.")
 
     def save(self) -> None:
-        meter = self.journal.meter
+        """Write run.json."""
+        meter, asked = self.journal.meter, {entry["model"] for entry in self.journal.used.values()}
+        models = [s.name for s in self.sources.values() if s not in self._unasked or s.identity in asked]
         plain = json.loads(json.dumps(self.parameters, default=lambda value: type(value).__name__))
         record = {
             "format": FORMAT,
@@ -122,7 +227,8 @@ class Study:
             "status": self.status,
             "error": self.error,
             "parameters": plain,
-            "models": [source.name for source in self.sources.values()],
+            "models": list(dict.fromkeys(models)),
+            "prompts": edited_templates(),
             "calls": {"replayed": self.journal.replayed, "live": meter.live},
             "methods": self.journal.methods(),
             "tokens": {"read": meter.tokens_read, "written": meter.tokens_written},
@@ -144,7 +250,7 @@ class Study:
 def start(
     name: str,
     /,
-    model: Any,
+    model: Any = MODEL,
     base_url: str | None = None,
     seed: int = 0,
     mode: str = "auto",
@@ -155,13 +261,19 @@ def start(
     out: str = "runs",
     **own: Any,
 ) -> Study:
-    """Check the parameters that every notebook takes, and the key and model, and open the run. `own` is recorded."""
+    """Check the parameters that every study takes, and the key and model, and open the run. `own` is recorded.
+
+        study = start("my_game", model="HuggingFaceTB/SmolLM2-360M-Instruct", seed=1)
+        study = start("my_game", **parameters())  # in a notebook with a parameters cell
+
+    `mode` is auto, replay or fresh. `max_calls` and `budget_usd` cap the live calls. Results go to `out`/`name`.
+    """
     at_least(0, seed=seed, max_calls=0 if max_calls is None else max_calls)
     affordable = budget_usd is None or (isinstance(budget_usd, int | float) and budget_usd >= 0)
     require(affordable, f"budget_usd is {budget_usd!r}. Give dollars as a number, or None for no cap.")
     shared = {"model": model, "base_url": base_url or None, "seed": seed, "mode": mode, "max_calls": max_calls}
     shared |= {"budget_usd": budget_usd, "price": price, "embedder": embedder, "out": str(out)}
-    study = Study(name, shared | own)
+    study = scope.study = Study(name, shared | own)
     use_theme()
     study.save()
     if shell := get_ipython():

@@ -5,19 +5,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from helpers.mind import asking
+from helpers.mind.asking import Question, Sight, Words
 from helpers.mind.memory import KINDS, Memory, MemoryStream, When, as_time, listed
 from helpers.mind.persona import Persona
-from helpers.mind.reflection import reflect
-from helpers.models import Model, Prompt, Template
+from helpers.models import Choice, Model, Prompt, Rating, Template
 from helpers.report.display import card
 
 INTERVIEW = Template(
     "interview", "You remember:\n{memories}\n\nAnswer as yourself, only from what you remember. {question}"
 )
+CHATTED = Template("chat so far", "Your talk so far:\n{earlier}\n{speaker} now says: {words}")
+DESCRIBE = Template("what a picture shows", "What do you see?")
+CHAT_TURNS = 6  # exchanges that a chat carries
 
 
 @dataclass(frozen=True)
 class Answer:
+    """An agent's reply in an interview, with the memories that it had before it."""
+
     agent: str
     question: str
     text: str
@@ -30,15 +36,29 @@ class Answer:
 
 @dataclass
 class Agent:
-    """It reflects once the importance of its new observations sums to `threshold`, counted on a scale of 1 to 10."""
+    """Someone who remembers, and can be asked. `study.agent(persona)` makes one.
+
+        ada = study.agent(Persona("Ada Vik", 40))
+        ada.observe("I keep bees on my roof.")
+        ada.choose("Which animals do you keep?", ["bees", "goats"]).best
+        ada.rate("How much do you like honey?", 1, 10).mean
+        ada.say("A friend greets you.")
+
+    `observe`, `reflect` and `chat` change the agent, and asking does not. Each asking verb also takes `picture`
+    (a path or a PIL image), `cue` (what to recall, if not the question), `k` (how many memories) and `kinds`.
+    """
 
     persona: Persona
     memory: MemoryStream
     model: Model
-    threshold: float = 150.0
-    questions: int = 3
+    threshold: float = 150.0  # it reflects once its new observations' importance, from 1 to 10 each, sums to this
+    questions: int = 3  # that it asks itself when it reflects
     seed: int = 0
     unreflected: float = 0.0
+    setting: str = ""  # what holds throughout, such as a game's rules; it follows the persona in every prompt
+    eye: Model | None = None  # answers the questions that come with a picture, in place of `model`
+    recalls: int = 5  # memories that come to mind for a question
+    time_format: str = ""  # such as "%A %H:%M", to show when each memory was made
 
     def __post_init__(self) -> None:
         self.memory.model = self.memory.model or self.model
@@ -46,31 +66,101 @@ class Agent:
 
     @property
     def name(self) -> str:
+        """The persona's name."""
         return self.persona.name
 
-    def observe(self, text: str, at: When, importance: float | None = None, about: str = "") -> Memory:
-        """Remember something, and reflect if enough has happened."""
-        memory = self.memory.remember(text, at, importance, about=about)
-        self.unreflected += memory.importance * 10 / self.memory.preset.top
+    def observe(
+        self,
+        text: str = "",
+        at: When | None = None,
+        importance: float | None = None,
+        about: str = "",
+        *,
+        picture: Sight = None,
+    ) -> Memory:
+        """Remember something, and reflect if enough has happened.
+
+        `at` is a datetime or a step, by default the next step. The model rates `importance` unless it is given.
+        Of a `picture`, the agent remembers what it says that it sees, after the text.
+        """
+        if picture is not None:
+            text = f"{text} {self.say(DESCRIBE(), picture=picture, temperature=0, k=0)}".strip()
+        memory = self.note(text, at, importance, about)
         if self.unreflected >= self.threshold:
-            self.reflect(at)
+            self.reflect(memory.created)
         return memory
 
-    def reflect(self, now: When) -> list[Memory]:
-        insights = reflect(self.memory, self.model, self.persona.first_name, as_time(now), self.questions, self.seed)
-        self.unreflected = 0.0
-        return insights
+    def note(self, text: str, at: When | None = None, importance: float | None = None, about: str = "") -> Memory:
+        """`observe`, with any reflection left for later."""
+        memory = self.memory.remember(text, self.memory.next_step() if at is None else at, importance, about=about)
+        self.unreflected += memory.importance * 10 / self.memory.preset.top
+        return memory
 
     def recall(
         self, query: str, now: When | None = None, k: int = 5, budget: int = 500, **options: Any
     ) -> tuple[str, list[Memory]]:
         """The best memories as a list for a prompt, within `budget` tokens, and those memories."""
+        options.setdefault("touch", self.memory.recipe.recall_is_access)
         hits = self.memory.retrieve(query, self.memory.latest() if now is None else now, k, **options)
-        text, memories = listed([hit.memory for hit in hits], budget)
+        text, memories = listed([hit.memory for hit in hits], budget, self.time_format)
         return text or "- nothing", memories
 
-    def prompt(self, text: str, start: str = "") -> Prompt:
-        return Prompt(text, self.persona.role(), start=start)
+    def reflect(self, now: When | str | None = None, topic: str = "") -> list[Memory]:
+        """Draw and remember insights from recent memories, or one on a topic, as in `ada.reflect("my bees")`."""
+        return reflect_all([self], now, topic)[0]
+
+    def choose(
+        self,
+        question: str,
+        options: Sequence[str],
+        *,
+        ordered: bool = False,
+        picture: Sight = None,
+        cue: str | None = None,
+        **recall: Any,
+    ) -> Choice:
+        """The chance of each option: take `.best`, or `.draw()`. `ordered` options are shown as given."""
+        return asking.choose([Question(self, question, picture, cue, recall)], [options], ordered)[0]
+
+    def rate(
+        self,
+        question: str,
+        low: int = 1,
+        high: int = 10,
+        *,
+        picture: Sight = None,
+        cue: str | None = None,
+        **recall: Any,
+    ) -> Rating:
+        """The chance of each whole number from `low` to `high`: take `.mean`, or `.draw()`."""
+        return asking.rate([Question(self, question, picture, cue, recall)], low, high)[0]
+
+    def say(
+        self,
+        situation: str,
+        sentences: int = 2,
+        *,
+        temperature: float = 0.7,
+        take: object = 0,
+        picture: Sight = None,
+        cue: str | None = None,
+        **recall: Any,
+    ) -> Words:
+        """The agent's own words, in at most so many `sentences` (0 is a few words). Another `take` gives others."""
+        return asking.say([Question(self, situation, picture, cue, recall)], sentences, temperature, take)[0]
+
+    def interview(self, question: str, now: When | None = None, sentences: int = 2, **options: Any) -> Answer:
+        """An answer from retrieved memories, shown beside them. `options` go to `pose`."""
+        return interview_all([self], question, now, sentences, **options)[0]
+
+    def chat(self, words: str, now: When | None = None, speaker: str = "A visitor") -> Answer:
+        """Like an interview, but the agent remembers the exchange, and has your earlier ones in mind."""
+        tag = f"chat with {speaker}"
+        earlier, _ = listed([memory for memory in self.memory if memory.about == tag][-CHAT_TURNS:][::-1], 800)
+        asked = CHATTED(earlier=earlier, speaker=speaker, words=words) if earlier else words
+        answer = replace(self.interview(asked, now, cue=words), question=words)
+        self.observe(f'{speaker} said to me: "{words}" I replied: "{answer.text}"', now, about=tag)
+        return answer
 
     def pose(
         self,
@@ -80,22 +170,18 @@ class Agent:
         budget: int = 500,
         kinds: Sequence[str] = KINDS,
         start: str = "",
+        cue: str | None = None,
     ) -> tuple[Prompt, list[Memory]]:
-        """The prompt of an interview question, and the memories in it. It changes nothing."""
-        text, memories = self.recall(question, now, k, budget, touch=False, kinds=kinds)
+        """The prompt of an interview question, and the memories in it. `start` is for the guided recipes."""
+        text, memories = self.recall(question if cue is None else cue, now, k, budget, touch=False, kinds=kinds)
         return self.prompt(INTERVIEW(memories=text, question=question), start), memories
 
-    def interview(self, question: str, now: When | None = None, sentences: int = 2, **options: Any) -> Answer:
-        """An answer from retrieved memories, which leaves the agent as it was. `options` go to `pose`."""
-        return interview_all([self], question, now, sentences, **options)[0]
-
-    def chat(self, words: str, now: When, speaker: str = "A visitor") -> Answer:
-        """Like an interview, but the agent remembers the exchange."""
-        answer = self.interview(words, now)
-        self.observe(f'{speaker} said to me: "{words}" I replied: "{answer.text}"', now)
-        return answer
+    def prompt(self, text: str, start: str = "") -> Prompt:
+        """A text as it is put to this agent, with no memories. `start` is for the guided recipes."""
+        return Prompt(text, asking.who_and_where(self), start=start)
 
     def copy(self) -> "Agent":
+        """A twin with the same memories, which goes its own way from here."""
         return replace(self, memory=self.memory.copy())
 
     def save(self, folder: str | Path, form: str = "flaneur") -> None:
@@ -108,12 +194,31 @@ class Agent:
         return card(self.name, self.persona.backstory, note=f"{len(self.memory)} memories")
 
 
+def reflect_all(agents: Sequence[Agent], now: When | str | None = None, topic: str = "") -> list[list[Memory]]:
+    """Each agent's new insights. Agents who reflect by one recipe at one time go as one batch."""
+    if isinstance(now, str):  # a topic, given in the place of the time
+        return reflect_all(agents, None, now)
+    batches: dict[Any, dict[int, Agent]] = {}
+    for i, agent in enumerate(agents):
+        when = agent.memory.latest() if now is None else as_time(now)
+        batches.setdefault((agent.memory.recipe, when), {})[i] = agent
+    insights: dict[int, list[Memory]] = {}
+    for (recipe, when), batch in batches.items():
+        insights.update(zip(batch, recipe.reflect(list(batch.values()), when, topic), strict=True))
+    if not topic:
+        for agent in agents:
+            agent.unreflected = 0.0
+    return [insights[i] for i in range(len(agents))]
+
+
 def interview_all(
     agents: Sequence[Agent], question: str, now: When | None = None, sentences: int = 2, **options: Any
 ) -> list[Answer]:
-    """One question to many agents, as one batch."""
+    """One question to many agents, as one batch for each model."""
     posed = [agent.pose(question, now, **options) for agent in agents]
-    texts = (
-        agents[0].model.write([prompt for prompt, _ in posed], sentences=sentences, max_tokens=100) if agents else []
-    )
-    return [Answer(a.name, question, text, tuple(m)) for a, text, (_, m) in zip(agents, texts, posed, strict=True)]
+    texts: dict[int, str] = {}
+    for model in dict.fromkeys(agent.model for agent in agents):
+        prompts = {i: prompt for i, (prompt, _) in enumerate(posed) if agents[i].model is model}
+        replies = model.write(list(prompts.values()), sentences=sentences, max_tokens=100)
+        texts.update(zip(prompts, replies, strict=True))
+    return [Answer(agent.name, question, texts[i], tuple(posed[i][1])) for i, agent in enumerate(agents)]

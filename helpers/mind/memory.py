@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from langchain_core.embeddings import Embeddings
 
+from helpers import moved
 from helpers.errors import InputError
 from helpers.mind import retrieval
+from helpers.mind.recipes import recipe_named
 from helpers.mind.retrieval import PRESETS, Preset
 from helpers.mind.sketch import WORTHWHILE, Sketch
-from helpers.models import Model, Template, load_embeddings, load_model
+from helpers.models import Model, load_embeddings, load_model, scope
 from helpers.report.display import card
 
 if TYPE_CHECKING:
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
 KINDS = ("observation", "reflection", "plan")
 EPOCH = datetime(2000, 1, 1)
 When = datetime | float  # a time of the simulation, or a step, which counts as an hour
-IMPORTANCE = Template("importance", "Event: {memory}\nIs this big news?")
+
+__getattr__ = moved.names(__name__, IMPORTANCE="helpers.guided.mind")
 
 
 def as_time(when: When) -> datetime:
@@ -32,6 +35,11 @@ def as_time(when: When) -> datetime:
     if isinstance(when, Real):
         return EPOCH + timedelta(hours=float(when))
     raise InputError(f"A time must be a datetime or a step number; got {when!r}.")
+
+
+def check_text(text: object) -> None:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"A memory needs some text; got {text!r}.")
 
 
 def as_hours(when: datetime) -> float:
@@ -73,23 +81,37 @@ class Hit:
 
 
 class MemoryStream:
+    """All that someone remembers, oldest first. `study.memory()` makes one, and every agent has one as `.memory`.
+
+        stream = study.memory()
+        stream.remember("I keep bees on my roof.", at=0)
+        stream.retrieve("honey", now=1, k=3)
+
+    `preset` weighs recency, importance and relevance. `recipe` says how importance is asked and reflections are made.
+    """
+
     def __init__(
         self,
         embeddings: Embeddings | None = None,
         preset: str | Preset = "paper",
         model: Model | None = None,
         owner: str = "",
+        recipe: str = "guided",
     ) -> None:
         if not isinstance(preset, Preset) and preset not in PRESETS:
             raise InputError(f"preset is {preset!r}. Use one of {', '.join(PRESETS)}, or a Preset of your own.")
         self.preset = preset if isinstance(preset, Preset) else PRESETS[preset]
-        self.embeddings = embeddings if embeddings is not None else load_embeddings()
-        self.model, self.owner = model, owner
+        if embeddings is None:
+            embeddings = scope.study.embeddings if scope.study else load_embeddings()
+        self.embeddings: Embeddings = embeddings
+        self.model, self.owner, self.recipe = model, owner, recipe_named(recipe)
+        self._study = scope.study  # whose model stands in, if this stream is given none
         self._memories: list[Memory] = []
         self._tagged: dict[str, list[int]] = {}
         self._numbers = np.empty((2, 64))  # hour of last access, and importance
         self._vectors = np.empty((0, 0), np.float32)
         self._embedded = 0
+        self._levels: list[int] = []
         self._sketch = Sketch()
 
     def __len__(self) -> int:
@@ -102,10 +124,11 @@ class MemoryStream:
         return self._memories[place]
 
     def rate(self, texts: Sequence[str]) -> list[float]:
-        """The model's importance for each text. Small models rank by a yes/no question far better than by digits."""
-        self.model = self.model or load_model()
-        chances = self.model.chances([IMPORTANCE(memory=text) for text in texts])
-        return [round((1 + 9 * p) * self.preset.top / 10, 2) for p in chances]
+        """The model's importance for each text."""
+        for text in texts:
+            check_text(text)
+        self.model = self.model or (self._study.model if self._study else load_model())
+        return [round(rating * self.preset.top / 10, 2) for rating in self.recipe.importance(self.model, texts)]
 
     def remember(
         self,
@@ -116,8 +139,8 @@ class MemoryStream:
         evidence: Sequence[int] = (),
         about: str = "",
     ) -> Memory:
-        if not isinstance(text, str) or not text.strip():
-            raise InputError(f"A memory needs some text; got {text!r}.")
+        """Add a memory made at a datetime or a step. The model rates its `importance` unless that is given."""
+        check_text(text)
         if kind not in KINDS:
             raise InputError(f"kind is {kind!r}. Use one of {', '.join(KINDS)}.")
         if any(not 0 <= i < len(self) for i in evidence):
@@ -126,7 +149,7 @@ class MemoryStream:
         importance = self.rate([text])[0] if importance is None else importance
         if not (isinstance(importance, Real) and 0 <= float(importance) <= self.preset.top):
             raise InputError(f"importance is {importance!r}. Give a number from 0 to {self.preset.top:g}, or None.")
-        return self.add(Memory(len(self), text, kind, when, when, float(importance), tuple(evidence), about))
+        return self.add(Memory(len(self), str(text), kind, when, when, float(importance), tuple(evidence), about))
 
     def add(self, memory: Memory) -> Memory:
         """Append a memory as it is; for loaders."""
@@ -137,11 +160,14 @@ class MemoryStream:
         self._memories.append(memory)
         return memory
 
+    def unembedded(self) -> list[str]:
+        """The texts that `vectors` has yet to embed."""
+        return [memory.text for memory in self._memories[self._embedded :]]
+
     def vectors(self, given: Any = None) -> Any:
         """A unit vector for each memory. New memories are embedded here, in one batch, unless `given` has them."""
         if self._embedded < len(self):
-            texts = [memory.text for memory in self._memories[self._embedded :]]
-            new = np.array(self.embeddings.embed_documents(texts) if given is None else given, np.float32)
+            new = np.array(self.embeddings.embed_documents(self.unembedded()) if given is None else given, np.float32)
             if given is None:
                 new /= np.maximum(np.linalg.norm(new, axis=1, keepdims=True), 1e-12)
             if len(self) > len(self._vectors):
@@ -199,20 +225,29 @@ class MemoryStream:
 
     def latest(self) -> datetime:
         """The last moment that the stream knows of."""
-        return max((memory.last_access for memory in self), key=as_hours, default=EPOCH)
+        return self[int(self._numbers[0, : len(self)].argmax())].last_access if len(self) else EPOCH
+
+    def next_step(self) -> datetime:
+        """An hour after `latest`, or step 0 in an empty stream."""
+        return self.latest() + timedelta(hours=1) if len(self) else EPOCH
 
     def level(self, memory: Memory) -> int:
         """0 for an observation or a plan; a reflection stands one above its highest evidence."""
-        return 1 + max((self.level(self[i]) for i in memory.evidence), default=0) if memory.kind == "reflection" else 0
+        for each in self._memories[len(self._levels) : memory.id + 1]:
+            below = max((self._levels[i] for i in each.evidence), default=0)
+            self._levels.append(1 + below if each.kind == "reflection" else 0)
+        return self._levels[memory.id]
 
     def copy(self) -> "MemoryStream":
-        twin = MemoryStream(self.embeddings, self.preset, self.model, self.owner)
+        """A stream with the same memories, which goes its own way from here."""
+        twin = MemoryStream(self.embeddings, self.preset, self.model, self.owner, self.recipe.name)
         for memory in self:
             twin.add(memory)
         twin._vectors, twin._embedded = self._vectors.copy(), self._embedded
         return twin
 
     def table(self) -> "pd.DataFrame":
+        """A row for each memory."""
         import pandas as pd
 
         return pd.DataFrame(self._memories, columns=list(Memory.__slots__))
@@ -238,11 +273,12 @@ class MemoryStream:
         return StreamRetriever(memories=self, k=k, now=now)
 
 
-def listed(memories: Sequence[Memory], budget: int) -> tuple[str, list[Memory]]:
+def listed(memories: Sequence[Memory], budget: int, time_format: str = "") -> tuple[str, list[Memory]]:
     """A list for a prompt, oldest first, of as many of the first memories as fit in about `budget` tokens."""
     room, lines = budget * 3, {}  # English runs at over 3 bytes a token
     for memory in memories:
-        line = "- " + " ".join(memory.text.split()).encode()[: budget * 3 - 3].decode(errors="ignore")
+        made = f"{memory.created.strftime(time_format)}: " if time_format else ""
+        line = "- " + " ".join(f"{made}{memory.text}".split()).encode()[: budget * 3 - 3].decode(errors="ignore")
         if (room := room - len(line.encode()) - 1) < 0:
             break
         lines[memory] = line

@@ -20,6 +20,7 @@ from helpers.models.source import Sensor
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
 EYE = "HuggingFaceTB/SmolVLM-500M-Instruct"
+TEXT_ONLY = (MODEL, *(f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")))
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 

@@ -1,5 +1,47 @@
 """Statistics, the figure theme and rich displays. They take tables and know nothing of models."""
 
+from helpers.report.comparisons import association, difference, holm
 from helpers.report.display import card, cards, say, show, slider
+from helpers.report.stats import (
+    Interval,
+    agreement,
+    groups_differ,
+    intervals,
+    mean_interval,
+    proportion,
+    spearman,
+    split_half,
+    variance_shares,
+)
+from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, RED, brief, plot_intervals
+from helpers.report.wording import distinct_share, overlap, similarities
 
-__all__ = ["card", "cards", "say", "show", "slider"]
+__all__ = [
+    "BLUE",
+    "GREEN",
+    "GREY",
+    "ORANGE",
+    "RED",
+    "Interval",
+    "agreement",
+    "association",
+    "brief",
+    "card",
+    "cards",
+    "difference",
+    "distinct_share",
+    "groups_differ",
+    "holm",
+    "intervals",
+    "mean_interval",
+    "overlap",
+    "plot_intervals",
+    "proportion",
+    "say",
+    "show",
+    "similarities",
+    "slider",
+    "spearman",
+    "split_half",
+    "variance_shares",
+]

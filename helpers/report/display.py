@@ -20,12 +20,14 @@ def say(text: str) -> None:
 
 def show(table: pd.DataFrame, index: bool = False) -> None:
     """A table with its texts at full length."""
+    display({"text/plain": f"<table of {len(table)} rows>", "text/html": table_html(table, index)}, raw=True)
+
+
+def table_html(table: pd.DataFrame, index: bool = False) -> str:
     with pd.option_context("display.max_colwidth", None):
         html = table.to_html(index=index, border=0, na_rep="", justify="left", float_format="{:.3g}".format)
     html = re.sub("<(t[dh])>", r"<\1 style='text-align:left'>", html)
-    display(
-        {"text/plain": f"<table of {len(table)} rows>", "text/html": f"<div class='{NO_MATH}'>{html}</div>"}, raw=True
-    )
+    return f"<div class='{NO_MATH}'>{html}</div>"
 
 
 def card(title: str, *lines: str, note: str = "", html: str = "") -> str:

@@ -6,17 +6,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 RESAMPLES = 2000
+FEWEST = 3  # replicates, for an interval
+ANYWHERE = (-math.inf, math.inf)
 
 
 class Interval(NamedTuple):
+    """A figure and its 95% interval, which is NaN where there were too few values. `f"{interval:.1f}"` shows both."""
+
     mean: float
     low: float
     high: float
 
     def __format__(self, spec: str) -> str:
         spec = spec or ".2f"
+        if math.isnan(self.low):
+            return "too few to test" if math.isnan(self.mean) else f"{self.mean:{spec}}"
         return f"{self.mean:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
@@ -29,19 +36,50 @@ def _around(value: float, draws: Any) -> Interval:
     return Interval(float(value), float(low), float(high))
 
 
+def mean_interval(values: Any, clusters: Any = None, bounds: tuple[float, float] = ANYWHERE) -> Interval:
+    """The mean, with an interval that holds from three values up. Fewer have none.
+
+    Values that belong together, such as one agent's answers, are not independent. Name their `clusters`, and each
+    cluster counts once, by its mean. `bounds` are the least and the most that the mean can be.
+
+    It is Student's interval, stretched on the side that the values trail to. Zeros and ones get an exact interval.
+    """
+    series = pd.Series(np.asarray(values, dtype=float))
+    x = (series if clusters is None else series.groupby(np.asarray(clusters), sort=False).mean()).dropna().to_numpy()
+    n = len(x)
+    if n < FEWEST:
+        return UNKNOWN._replace(mean=float(x.mean())) if n else UNKNOWN
+    mean = math.fsum(x) / n
+    if set(x) <= {0, 1} and bounds[0] <= 0 and bounds[1] >= 1:
+        ones = int(x.sum())  # Clopper and Pearson's
+        low = special.betaincinv(ones, n - ones + 1, 0.025) if ones else 0
+        high = special.betaincinv(ones + 1, n - ones, 0.975) if ones < n else 1
+        return Interval(mean, float(low), float(high))
+    t, error = special.stdtrit(n - 1, 0.975), x.std(ddof=1) / math.sqrt(n)
+    skew = (((x - mean) / x.std(ddof=1)) ** 3).sum() * n / (n - 1) / (n - 2) if error > 1e-9 * abs(mean) else 0.0
+    stretch = skew * error * (2 * t * t + 1) / (6 * math.sqrt(n))  # the first term of Edgeworth's expansion
+    low, high = mean - t * error + min(stretch, 0), mean + t * error + max(stretch, 0)
+    if x.min() > 0:  # a few positive values often miss their own long tail, so allow for it as on a log scale
+        high = max(high, mean * math.exp(min(t * error / mean, 1.5)))
+    return Interval(mean, float(max(low, bounds[0])), float(min(high, bounds[1])))
+
+
 def bootstrap(values: Any, seed: int = 0) -> Interval:
-    """The mean, with a percentile bootstrap interval. One value has no interval."""
-    values = np.asarray(values, dtype=float)
-    values = values[~np.isnan(values)]
-    if len(values) < 2:
-        return UNKNOWN._replace(mean=float(values[0])) if len(values) else UNKNOWN
-    return _around(values.mean(), np.random.default_rng(seed).choice(values, (RESAMPLES, len(values))).mean(1))
+    """`mean_interval`, under its earlier name. It draws nothing, so `seed` has no effect."""
+    return mean_interval(values)
 
 
-def intervals(table: pd.DataFrame, by: str | list[str], column: str) -> pd.DataFrame:
-    """`bootstrap` for each group: a row of mean, low and high."""
-    groups = table.groupby(by, sort=False)[column]
-    return pd.DataFrame([bootstrap(values) for _, values in groups], index=groups.size().index)
+def intervals(
+    table: pd.DataFrame,
+    by: str | list[str],
+    column: str,
+    cluster: str | None = None,
+    bounds: tuple[float, float] = ANYWHERE,
+) -> pd.DataFrame:
+    """`mean_interval` for each group: a row of mean, low and high. `cluster` is a column, such as "agent"."""
+    groups = table.groupby(by, sort=False)
+    rows = [mean_interval(rows[column], rows[cluster] if cluster else None, bounds) for _, rows in groups]
+    return pd.DataFrame(rows, index=groups.size().index, columns=list(Interval._fields))
 
 
 def proportion(hits: Any) -> Interval:
@@ -63,12 +101,18 @@ def _rank_correlation(a: Any, b: Any) -> Any:
 
 
 def spearman(a: Any, b: Any, seed: int = 0) -> Interval:
-    """Rank correlation, with an interval from resampling the pairs."""
+    """Rank correlation, with Bonett and Wright's interval, which needs five pairs. `seed` has no effect."""
     a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if len(a) < 3:
         return UNKNOWN
-    picks = np.random.default_rng(seed).integers(len(a), size=(RESAMPLES, len(a)))
-    return _around(_rank_correlation(a, b)[0], _rank_correlation(a[picks], b[picks]))
+    rho = float(_rank_correlation(a, b)[0])
+    if len(a) < 5 or math.isnan(rho):
+        return UNKNOWN._replace(mean=rho)
+    # A perfect order is taken as one swap short of it, or a few pairs would give an interval of no width.
+    nearly = 1 - 12 / (len(a) ** 3 - len(a))
+    centre = math.atanh(min(max(rho, -nearly), nearly))
+    half = 1.959964 * math.sqrt((1 + rho**2 / 2) / (len(a) - 3))
+    return Interval(rho, min(rho, math.tanh(centre - half)), max(rho, math.tanh(centre + half)))
 
 
 def agreement(matrix: pd.DataFrame) -> float:

@@ -1,4 +1,4 @@
-"""Casts: demographics drawn from seeded distributions, the rest written by a model; or read from a file."""
+"""Casts: demographics drawn from seeded distributions, the rest written by a model that we start off."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,8 +7,8 @@ from random import Random
 
 from helpers.chance import dice, draw
 from helpers.errors import InputError, UnusableReply
-from helpers.files.tables import read_table
 from helpers.files.text import shipped_or_own
+from helpers.mind.casts import RESERVED, read_cast
 from helpers.mind.persona import Persona
 from helpers.models import Model, Prompt, Template
 
@@ -28,7 +28,6 @@ NEGATIVE = (
     "stubborn", "impatient", "sarcastic", "boastful", "anxious", "cynical", "blunt", "jealous", "careless", "moody",
     "pedantic", "bossy", "gloomy", "suspicious", "vain", "quarrelsome", "lazy", "touchy", "aloof", "rash",
 )  # fmt: skip
-RESERVED = ("no persona", "random walk", "self-avoiding walk", "moderator")
 MAX_WORDS, TRIES = 150, 8
 NAME = Template(
     "name",
@@ -73,7 +72,7 @@ def contradiction(persona: Persona, text: str) -> str:
     ages = re.findall(r"(\d+)[- ]years?[- ]old|\b(?:aged|is now) (\d+)\b", text)
     if any(int(a or b) != persona.age for a, b in ages):
         return "another age"
-    if any(int(years) > (persona.age or 99) - 12 for years in re.findall(r"(\d+) years(?![- ]old)", text)):
+    if any(int(years) > int(persona.age or 99) - 12 for years in re.findall(r"(\d+) years(?![- ]old)", text)):
         return "more years than the age allows"
     others = {"she": r"\b(he|himself)\b", "he": r"\b(she|herself)\b", "they": r"\b(he|she)\b"}
     if re.search(others[pronouns(persona.gender)[0]], text, re.IGNORECASE):
@@ -175,7 +174,7 @@ def make_cast(
 def _outline(p: Persona, recipe: str, topic: str, schooling: str, rng: Random) -> list[tuple[str, str]]:
     """What each sentence of a backstory is about, and its first words. The drawn hints keep a cast from converging."""
     they, their = pronouns(p.gender)
-    work, s = "used to work as" if (p.age or 0) > 66 else "works as", "s" * (they != "they")
+    work, s = "used to work as" if int(p.age or 0) > 66 else "works as", "s" * (they != "they")
     opening = (f"{their} job, which is in {rng.choice(TRADES)}", f"{p.name}, aged {p.age}, is a {p.gender} who {work}")
     if recipe == "community":
         return [opening, ("one peculiar habit", f"When it comes to {topic or 'hobbies'}, {they} always")]
@@ -231,29 +230,6 @@ def _traits(model: Model, cast: list[Persona], stories: list[str], seed: object)
     ]
     pairs = zip(virtues, written("faults", "At worst, this person can be", sketches), strict=True)
     return [tuple(dict.fromkeys([*good, bad[0]])) for good, bad in pairs]
-
-
-def read_cast(path: str | Path) -> list[Persona]:
-    columns = {
-        "name": ["full name", "persona", "agent"],
-        "age": [],
-        "gender": ["sex"],
-        "traits": ["personality", "personality traits"],
-        "backstory": ["back story", "description", "story", "bio", "background"],
-    }
-    cast: dict[str, Persona] = {}
-    for row in read_table(path, columns, ["name", "age"]):
-        name = " ".join(row["name"].split())
-        if not name or name.casefold() in cast or name.casefold() in RESERVED:
-            raise row.error(f"the name {name!r} is empty, repeated or kept for a control. Give each their own.")
-        age = row.number("age", 18, 120)
-        if age % 1:
-            raise row.error(f"age is {row['age']}. Give whole years.")
-        traits = tuple(trait.strip() for trait in re.split(r"[,;|\n]", row["traits"]) if trait.strip())
-        if len(row["backstory"]) > 4000:
-            raise row.error("the backstory is over 4,000 characters, and goes into every prompt. Shorten it.")
-        cast[name.casefold()] = Persona(name, int(age), row["gender"], traits, row["backstory"])
-    return list(cast.values())
 
 
 def load_cast(personas: int | str | Path, model: Model, seed: int = 0) -> list[Persona]:
