@@ -23,6 +23,7 @@ from helpers.models.embeddings import Embedder
 from helpers.models.estimate import DryJournal, Rehearsal
 from helpers.models.loading import EMBEDDER, EYE, MODEL, TEXT_ONLY
 from helpers.models.meter import Meter
+from helpers.models.prices import UNLISTED, Prices
 from helpers.models.source import Source
 from helpers.models.template import edited_templates
 from helpers.report.display import say, show
@@ -44,6 +45,7 @@ class Study:
         self.journal = (
             DryJournal(parameters["mode"]) if os.environ.get("FLANEUR_ESTIMATE") else Journal(parameters["mode"], meter)
         )
+        self.journal.usual_run = name
         self.rehearsals: list[Rehearsal] = []
         self.sources: dict[tuple[type, str], Source] = {}
         self.files: list[str] = []
@@ -137,7 +139,7 @@ class Study:
         """Another language or vision model on this run's journal and caps. `openai:NAME` uses the run's server."""
         if isinstance(model, str) and model.startswith("openai:"):
             base_url = base_url or self.parameters["base_url"]
-        loaded = self._enrol(load_model(model, base_url, journal=self.journal, price=price or self.parameters["price"]))
+        loaded = self._enrol(load_model(model, base_url, journal=self.journal, price=price or self._prices()))
         self._unasked.discard(loaded)
         return loaded
 
@@ -161,6 +163,12 @@ class Study:
     def sensor(self, name: str, task: str) -> Sensor:
         """A network for the task `detect`, `segment`, `classify` or `entail`, on this run's journal and caps."""
         return self._enrol(load_sensor(name, task, journal=self.journal))
+
+    def _prices(self) -> Prices:
+        """A lone pair is the price of the run's first hosted model. Later ones keep their listed prices."""
+        price = self.parameters["price"]
+        later = any(source.hosted and isinstance(source, Model) for source in self.sources.values())
+        return {UNLISTED: price} if later and isinstance(price, Sequence) else price
 
     def _enrol(self, source: Any) -> Any:
         if (key := (type(source), source.identity)) in self.sources:
@@ -231,6 +239,7 @@ class Study:
             "prompts": edited_templates(),
             "calls": {"replayed": self.journal.replayed, "live": meter.live},
             "methods": self.journal.methods(),
+            "notices": meter.notices,
             "tokens": {"read": meter.tokens_read, "written": meter.tokens_written},
             "cost": round(meter.usd, 8) if meter.priced else None,
             "seconds": round(time.monotonic() - self._began, 1),
@@ -256,7 +265,7 @@ def start(
     mode: str = "auto",
     max_calls: int | None = None,
     budget_usd: float | None = None,
-    price: Sequence[float] | None = None,
+    price: Prices = None,
     embedder: Any = EMBEDDER,
     out: str = "runs",
     **own: Any,
@@ -281,4 +290,5 @@ def start(
             if isinstance(getattr(hook, "__self__", None), Study):
                 shell.events.unregister("post_run_cell", hook)
         shell.events.register("post_run_cell", study.after_cell)
+        study.journal.progress.explain_interrupts(shell)
     return study

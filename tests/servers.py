@@ -89,16 +89,20 @@ class OpenAI(Server):
                 "data": [{"index": i, "embedding": v} for i, v in enumerate(Words().embed_documents(body["input"]))]
             }
         choice = fault if isinstance(fault, dict) else self.complete(body)
+        if isinstance(choice, tuple):
+            return choice
         if isinstance(fault, str):
             choice = {"content": fault}
-        usage = sum(self.count(text_of(m)) + 4 for m in body["messages"]), self.count(choice["content"]) or 1
+        usage = sum(self.count(text_of(m)) + 4 for m in body["messages"]), self.count(choice["content"] or "") or 1
+        usage = choice.get("read", usage[0] + 85 * isinstance(body["messages"][-1]["content"], list)), usage[1]
         self.billed.append(usage)
         return 200, {
             "model": "mock",
+            "system_fingerprint": choice.get("fingerprint"),
             "choices": [
                 {
                     "index": 0,
-                    "message": {"role": "assistant", "content": choice["content"]},
+                    "message": {"role": "assistant", "content": choice["content"], "refusal": choice.get("refusal")},
                     "finish_reason": choice.get("finish_reason", "stop"),
                     "logprobs": choice.get("logprobs"),
                 }

@@ -1,5 +1,7 @@
+import json
 import math
 import random
+import re
 import traceback
 
 import pytest
@@ -14,7 +16,7 @@ from helpers.models.hosted.replies import from_logprobs, from_text
 from helpers.models.meter import Meter
 from helpers.models.prices import list_price
 from tests.conftest import noise
-from tests.servers import OpenAI, error
+from tests.servers import OpenAI, error, text_of
 
 SCALE = [str(n) for n in range(1, 11)]
 MANY = [f"question {i}" for i in range(60)]
@@ -22,6 +24,10 @@ MANY = [f"question {i}" for i in range(60)]
 
 def connect(server, mode="auto", price=None, **caps):
     return load_model("openai:mock", server.url, journal=Journal(mode, Meter(**caps)), price=price)
+
+
+def chances_in(reply):
+    return {token["token"]: math.exp(token["logprob"]) for token in reply["logprobs"]["content"][0]["top_logprobs"]}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +43,15 @@ def test_the_verbs_adapt_to_the_server_and_say_how(options, method):
         model = connect(server)
         choice, rating = model.choose("q", ["cat", "dog", "eel"]), model.rate("q")
         assert choice.method == rating.method == method
-        assert sum(choice.values()) == pytest.approx(1) and 1 <= rating.mean <= 10
+        asked = [(text_of(body["messages"][-1]), server.complete(body)) for body in server.requests]
+        if method == "logprobs":
+            (listing, letters), (_, points) = asked
+            animals = dict(re.findall(r"(?m)^([A-C])\. (\w+)", listing))
+            assert choice == pytest.approx({animals[k]: p for k, p in chances_in(letters).items()}, abs=1e-4)
+            assert rating == pytest.approx({int(k): p for k, p in chances_in(points).items()}, abs=1e-4)
+        else:
+            named = [json.loads(reply["content"])["answer"] for text, reply in asked if "JSON" in text]
+            assert choice[named[0]] == 1 and rating.mean == int(named[-1])
         assert model.write(Prompt("q", start="I think")).startswith("I think")
 
 

@@ -47,7 +47,7 @@ USUAL = {
     "mode": '"auto" or "replay" or "fresh"',
     "max_calls": "count",
     "budget_usd": "number",
-    "price": "list",
+    "price": "list or mapping",
     "personas": "count or path",
     "branch_at": "count",
     "new_rules": "list",

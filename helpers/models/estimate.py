@@ -12,16 +12,20 @@ from helpers.errors import InputError
 from helpers.models.calls import YES_NO, Call, Reply
 from helpers.models.embeddings import pack
 from helpers.models.journal import Entry, Journal, recording, recordings
+from helpers.models.prices import picture_tokens
 from helpers.models.source import SIZES, Source
 
 CHARACTERS = 4.0  # in a token of English
 WRAPPING = 18  # tokens of chat markup and of the instruction on how to answer
-PICTURE = 85  # tokens of a low-detail picture on most OpenAI models
 # Seconds on two recent cores in float32, for each GB of a model's download.
 READ, WRITE, WRITE_BATCHED, LOOK = 0.0037, 0.06, 0.012, 2.5
 
 
 class DryJournal(Journal):
+    """Stores nothing."""
+
+    rehearsing = True
+
     def prepare(self) -> None:
         pass
 
@@ -69,7 +73,8 @@ class Rehearsal:
         p, tally, talks = call.prompt, self.tally, call.verb in ("choose", "rate", "write")
         listed = call.settings["options"] if call.verb == "choose" and call.settings["options"] != YES_NO else []
         text = f"{p.picture.checksum if p.picture else ''}{p.system}{p.text}{p.start}{'; '.join(listed)}"
-        read = round(len(text) / CHARACTERS) + WRAPPING * talks + PICTURE * bool(p.picture and talks)
+        read = round(len(text) / CHARACTERS) + WRAPPING * talks
+        read += picture_tokens(self.source.name) if p.picture and talks else 0
         written = round(len(str(answer)) / CHARACTERS) if call.verb == "write" else int(talks)
         tally.calls, tally.read, tally.written = tally.calls + request, tally.read + read, tally.written + written
         if self.source.hosted:

@@ -16,6 +16,7 @@ from helpers.errors import InputError, Unavailable
 from helpers.models.entries import FORMAT, Entry, Lines, line_of, without_prompt
 from helpers.models.index import IndexedFile
 from helpers.models.meter import Meter
+from helpers.models.progress import Progress
 
 __all__ = ["FORMAT", "MODES", "Entry", "Journal", "line_of", "recording", "recordings"]
 
@@ -55,6 +56,8 @@ def _read(file: Path, _changed: int) -> Lines:
 class Journal:
     """One run's view of the recordings and of the user's journal, which other processes may share."""
 
+    rehearsing = False
+
     def __init__(self, mode: str = "auto", meter: Meter | None = None, folder: Path | None = None) -> None:
         if mode not in MODES:
             raise InputError(f"mode is {mode!r}. Use one of {', '.join(MODES)}.")
@@ -62,6 +65,8 @@ class Journal:
         self.file = Path(folder or os.environ.get("FLANEUR_JOURNAL") or paths.cache()).expanduser() / "journal.jsonl"
         self.used: dict[str, Entry] = {}
         self.replayed = 0
+        self.progress = Progress(self._to_come)
+        self.usual_run: str | None = None  # the recording whose size suggests how long this run is
         self._hidden: set[str] = set()
         self._hiding = False
         self._places: list[Lines | IndexedFile] = []
@@ -143,6 +148,10 @@ class Journal:
                 except OSError as again:
                     raise self._no_space(again) from None
         self.used[key] = json.loads(line_of(entry))
+
+    def _to_come(self) -> int:
+        usual = paths.DATA / "recordings" / f"{self.usual_run}.jsonl"
+        return len(_lines(usual).by_key) - len(self.used) if usual.exists() else 0
 
     def _append(self, line: bytes) -> None:
         with self.file.open("ab+") as file:

@@ -1,7 +1,6 @@
 """From a name, a folder or a LangChain object to a model. Nothing heavy is imported until a call is live."""
 
 import os
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from helpers.models.calls import Backend
 from helpers.models.embeddings import Embedder
 from helpers.models.journal import Journal
 from helpers.models.model import Model
-from helpers.models.prices import Price, list_price
+from helpers.models.prices import Price, Prices, price_of
 from helpers.models.source import Sensor
 
 MODEL = "HuggingFaceTB/SmolLM3-3B"
@@ -29,12 +28,12 @@ def load_model(
     base_url: str | None = None,
     *,
     journal: Journal | None = None,
-    price: Sequence[float] | None = None,
+    price: Prices = None,
 ) -> Model:
     """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, `blind`, or a LangChain chat model.
 
     With `base_url`, the name is looked up on that OpenAI-compatible server. `price` is the dollars
-    for a million tokens read and written, where the price list lacks the model. While a study is open,
+    for a million tokens read and written, in place of the listed price. While a study is open,
     the model is under its mode and caps.
 
         model = load_model("HuggingFaceTB/SmolLM2-360M-Instruct")
@@ -79,9 +78,9 @@ def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journ
     name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None)
 
     def connect() -> Backend:
-        from helpers.models.hosted.connect import HostedEmbeddings
+        from helpers.models.hosted.connect import connect_embeddings
 
-        return HostedEmbeddings(model, name, _server(base_url), loaded.journal.meter, cost)
+        return connect_embeddings(model, name, _server(base_url), loaded.journal.meter, cost)
 
     loaded = Embedder(name, connect, journal, identity, hosted=True)
     loaded.price = cost
@@ -152,6 +151,4 @@ def _hosted(model: Any, base_url: str | None, price: Any) -> tuple[str, str, Pri
         name = f"{type(model).__name__}:{short}".rstrip(":")
         fields = {k: v for k, v in vars(model).items() if isinstance(v, str | int | float | list)}
         identity = f"{name}#{digest(getattr(model, '_identifying_params', None) or fields, server)[:12]}"
-    if price is not None and not (len(price) == 2 and all(isinstance(p, int | float) and p >= 0 for p in price)):
-        raise InputError(f"price is {price!r}. Give dollars for a million tokens read and written: [0.15, 0.6].")
-    return name, identity, Price(*price) if price is not None else list_price(provider, short)
+    return name, identity, price_of(price, provider, short, name)

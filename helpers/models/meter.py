@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from helpers.errors import CapReached
+from helpers.models.progress import notice
 
 RESUME = "Finished calls are kept: run the same command with a higher cap to go on without paying twice."
 
@@ -24,8 +25,16 @@ class Meter:
         self.live = self.tokens_read = self.tokens_written = 0
         self.usd = 0.0
         self.priced = True  # false once a call had no known price
+        self.notices: list[str] = []
         self._held: list[float] = []
         self._change = threading.Condition()
+
+    def announce(self, change: str) -> None:
+        """Tell the user, once, of a change in how a model is asked. run.json keeps it too."""
+        with self._change:
+            if change not in self.notices:
+                self.notices.append(change)
+                notice(change)
 
     def room(self) -> int | None:
         return None if self.max_calls is None else self.max_calls - self.live

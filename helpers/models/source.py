@@ -1,12 +1,11 @@
 """A named model behind the journal: recorded calls are replayed, and the rest go to its back end."""
 
-import sys
-import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 from helpers.errors import NotRecorded
+from helpers.models import interrupts
 from helpers.models.calls import Backend, Call, Picture, Prompt
 from helpers.models.journal import FORMAT, Entry, Journal
 from helpers.models.prices import Price
@@ -33,7 +32,6 @@ class Source:
         self.name, self.identity, self.journal, self.hosted = name, identity or name, journal, hosted
         self.connect = connect
         self.price: Price | None = None
-        self._spoke = 0.0
 
     @cached_property
     def backend(self) -> Backend:
@@ -56,29 +54,29 @@ class Source:
         return [self.journal.used[key] for key in keys]
 
     def _live(self, calls: dict[str, Call]) -> None:
-        keys = list(calls)
+        progress = self.journal.progress
         self.journal.prepare()
-        self._tell(len(keys))
-        for done, (i, reply) in enumerate(self.backend.answer(list(calls.values())), 1):
+        if self.journal.rehearsing:
+            return self._keep(calls, lambda: None)
+        progress.greet(self.name)
+        try:
+            with interrupts.between_imports():
+                self.backend  # noqa: B018  Loading has a bar of its own, and is no guide to the time left.
+                with progress.batch(len(calls)) as count:
+                    self._keep(calls, count)
+        except KeyboardInterrupt as interrupt:
+            progress.explain(interrupt)
+            raise
+
+    def _keep(self, calls: dict[str, Call], count: Callable[[], None]) -> None:
+        keys = list(calls)
+        for i, reply in self.backend.answer(list(calls.values())):
             entry = {"format": FORMAT, "key": keys[i], "model": self.identity, "ask": calls[keys[i]].ask}
             self.journal.add(entry | {"answer": reply.answer, "method": reply.method, "tokens": reply.tokens})
             if not self.hosted:
                 with self.journal.meter.request() as bill:
                     bill.tokens = reply.tokens
-            self._tell(len(keys) - done)
-
-    def _tell(self, left: int) -> None:
-        if not self._spoke:
-            note = "Calls go to its server." if self.hosted else "Its weights are downloaded on first use."
-            if self.name in SIZES:
-                size, seconds = SIZES[self.name]
-                note = f"First use downloads {size} GB, and 100 calls take about {100 * seconds:.0f} s on two cores."
-            print(f"Running {self.name} live. {note} `flaneur estimate` gives a whole run's cost.", file=sys.stderr)
-        elif time.monotonic() - self._spoke > 60:
-            print(f"{self.journal.meter.live} live calls so far, {left} left in this batch.", file=sys.stderr)
-        else:
-            return
-        self._spoke = time.monotonic()
+            count()
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"

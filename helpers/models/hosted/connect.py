@@ -1,32 +1,44 @@
 """LangChain clients from a name or an object, with one retry layer (ours), and a free check of key and model."""
 
 import os
-import threading
-from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from langchain_openai.chat_models.base import BaseChatOpenAI
 
 from helpers.errors import ModelError
-from helpers.models.calls import Call, Prompt, Reply
-from helpers.models.embeddings import pack
+from helpers.models.calls import Prompt
+from helpers.models.hosted.embeddings import HostedEmbeddings
+from helpers.models.hosted.failures import diagnose, is_broken_key, without_keys
 from helpers.models.hosted.language import HostedLanguage
-from helpers.models.hosted.traffic import diagnose, each, send, setting, without_keys
-from helpers.models.meter import Bill, Meter
+from helpers.models.hosted.server import Server
+from helpers.models.hosted.traffic import setting
+from helpers.models.meter import Meter
 from helpers.models.model import Model
 from helpers.models.prices import Price
 
 
 def client_options(base_url: str | None) -> dict[str, Any]:
+    """What OpenAI's clients need."""
     key = os.environ.get("OPENAI_API_KEY", "").strip()
     if not key and not base_url:
         raise ModelError("OPENAI_API_KEY is not set. Export it, or give `base_url` for a server that needs no key.")
+    if not (key.isascii() and key.isprintable()):
+        raise ModelError("OPENAI_API_KEY holds a line break or another character that no key has. Export it again.")
     timeout = setting("FLANEUR_TIMEOUT", 120)
     return {"api_key": key or "none", "base_url": base_url, "timeout": timeout, "max_retries": 0}
 
 
+def provider_options(provider: str) -> dict[str, Any]:
+    """A time-out and no retries, in each provider's terms."""
+    timeout = setting("FLANEUR_TIMEOUT", 120)
+    if provider == "ollama":
+        return {"client_kwargs": {"timeout": timeout}}
+    return {"timeout": timeout, "max_retries": 1 if provider == "google_genai" else 0}  # Google counts the first try
+
+
 def connect_language(model: Any, name: str, base_url: str | None, meter: Meter, price: Price | None) -> HostedLanguage:
+    """The back end for `openai:NAME`, another `provider:NAME` or a LangChain chat model."""
     if not isinstance(model, str):
         llm = model
         if isinstance(llm, BaseChatOpenAI) and llm.root_client:
@@ -38,10 +50,24 @@ def connect_language(model: Any, name: str, base_url: str | None, meter: Meter, 
         from langchain.chat_models import init_chat_model
 
         try:
-            llm = init_chat_model(model, max_retries=0, max_tokens=1024, timeout=setting("FLANEUR_TIMEOUT", 120))
+            llm = init_chat_model(model, **provider_options(model.partition(":")[0]))
         except (ImportError, ValueError) as error:
             raise ModelError(f"Cannot use {name}: {without_keys(str(error))[:300]}") from None
-    return HostedLanguage(name, llm, meter, price, protocol=isinstance(llm, BaseChatOpenAI))
+    return HostedLanguage(Server(name, llm, meter, price))
+
+
+def connect_embeddings(
+    model: Any, name: str, base_url: str | None, meter: Meter, price: Price | None
+) -> HostedEmbeddings:
+    """The back end for `openai:NAME` or LangChain embeddings."""
+    if isinstance(model, str):
+        model = OpenAIEmbeddings(
+            model=model.removeprefix("openai:"),
+            check_embedding_ctx_length=False,  # other servers take texts and give floats
+            model_kwargs={"encoding_format": "float"},
+            **client_options(base_url),
+        )
+    return HostedEmbeddings(name, model, meter, price)
 
 
 def check(model: Model) -> None:
@@ -51,52 +77,21 @@ def check(model: Model) -> None:
     """
     known = model.journal.example(model.identity)
     try:
-        backend = cast(HostedLanguage, model.backend)
+        server = cast(HostedLanguage, model.backend).server
     except ModelError:
         if known:
             return
         raise
-    backend.meter = model.journal.meter  # a model loaded before the run comes under the run's caps
-    if backend.protocol:
+    server.meter = model.journal.meter  # a model loaded before the run comes under the run's caps
+    if isinstance(llm := server.dialect.llm, BaseChatOpenAI):
         try:
-            if backend.llm.model_name in {m.id for m in backend.llm.root_client.with_options(timeout=10).models.list()}:
+            if llm.model_name in {m.id for m in llm.root_client.with_options(timeout=10).models.list()}:
                 return
         except Exception as error:  # a server need not have the list
-            if getattr(error, "status_code", None) == 401:
-                raise diagnose(backend.name, error)[0] from None
+            if getattr(error, "status_code", None) == 401 or is_broken_key(error):
+                raise diagnose(model.name, error)[0] from None
             if "Connection" in type(error).__name__ and not known:
                 raise ModelError(f"Cannot reach the server of {model.name}. Start it, or correct `base_url`.") from None
     if not known:
-        backend.ask(Prompt("Say yes."), "", 4)
-
-
-class HostedEmbeddings:
-    BATCH = 64
-
-    def __init__(self, model: Any, name: str, base_url: str | None, meter: Meter, price: Price | None) -> None:
-        self.name, self.meter, self.price, self.halt = name, meter, price, threading.Event()
-        self.client = model
-        if isinstance(model, str):
-            self.client = OpenAIEmbeddings(
-                model=model.removeprefix("openai:"),
-                check_embedding_ctx_length=False,  # other servers take texts and give floats
-                model_kwargs={"encoding_format": "float"},
-                **client_options(base_url),
-            )
-
-    def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
-        batches = [[c.prompt.text for c in calls[at : at + self.BATCH]] for at in range(0, len(calls), self.BATCH)]
-        for i, vectors in each(self.embed, batches, self.halt):
-            yield from ((i * self.BATCH + j, Reply(pack(vector), "hosted")) for j, vector in enumerate(vectors))
-
-    def embed(self, texts: list[str]) -> list[list[float]]:
-        size = sum(len(text.encode()) for text in texts)
-
-        def request(bill: Bill) -> list[list[float]]:
-            vectors: list[list[float]] = self.client.embed_documents(texts)
-            if len(vectors) != len(texts) or not all(len(v) for v in vectors):
-                raise ValueError(f"{len(vectors)} vectors came for {len(texts)} texts")
-            bill.tokens = (size // 4, 0)  # LangChain hides the usage, so the worst case is what is charged
-            return vectors
-
-        return send(self.name, request, self.price.of((size, 0)) if self.price else None, self.meter, self.halt)
+        model.journal.prepare()
+        server.ask(Prompt("Say yes."), 16)

@@ -1,150 +1,124 @@
 """The three verbs on any LangChain chat model: log-probabilities where the server has them, else structured output."""
 
-import base64
 import json
+import re
 import string
-import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from langchain_core.messages import HumanMessage, SystemMessage
-
 from helpers.chance import dice
-from helpers.errors import ModelError, UnusableReply
+from helpers.errors import UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text
 from helpers.models.hosted import replies
-from helpers.models.hosted.traffic import Rejected, each, send, without_keys
-from helpers.models.meter import Bill, Meter
-from helpers.models.prices import Price
+from helpers.models.hosted.failures import without_keys
+from helpers.models.hosted.replies import Said
+from helpers.models.hosted.server import Server
+from helpers.models.hosted.traffic import each
 
 TRIES = 4
-THINKING_TOKENS = 4096  # room for a model that reasons before it answers
-PICTURE_TOKENS = 3000  # the most that a low-detail picture is billed as
-OPTIONAL = ("logprobs", "response_format", "temperature", "seed", "max_tokens", "max_completion_tokens")
 
 
 class HostedLanguage:
-    """`protocol` says that `llm` speaks OpenAI's protocol; any other model gets words only, at its own settings."""
+    """The back end for a chat model on a server."""
 
-    def __init__(self, name: str, llm: Any, meter: Meter, price: Price | None, protocol: bool) -> None:
-        self.name, self.llm, self.meter, self.price, self.protocol = name, llm, meter, price, protocol
-        self.lacks: set[str] = set() if protocol else set(OPTIONAL)
-        self.length_name = "max_tokens" if getattr(llm, "openai_api_base", None) else "max_completion_tokens"
-        self.thinking = 0
-        self.halt = threading.Event()
+    def __init__(self, server: Server) -> None:
+        self.name, self.server = server.name, server
 
     def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
-        return each(lambda call: self.write(call) if call.verb == "write" else self.pick(call), calls, self.halt)
+        return each(lambda call: self.write(call) if call.verb == "write" else self.pick(call), calls, self.server.halt)
 
     def pick(self, call: Call) -> Reply:
-        options, prompt = call.settings["options"], call.prompt
+        """Choose or rate. A call whose log-probabilities cannot be read falls back alone."""
+        prompt = call.prompt
         if prompt.start:
             prompt = replace(prompt, text=f"{prompt.text}\n{instructions.COMPLETES(start=prompt.start)}")
-        if "logprobs" not in self.lacks and (call.verb == "rate" or len(options) <= 20):
-            ending, labels = lettered(call)
-            reply, tokens = self.ask(prompt, ending, 4, temperature=1.0, logprobs=True)
-            written = (reply.response_metadata.get("logprobs") or {}).get("content")
-            if not written:
-                self.lacks.add("logprobs")
-            elif answer := replies.from_logprobs(written, labels):
-                return Reply(answer, "logprobs", tokens)
+        readable = call.verb == "rate" or len(call.settings["options"]) <= self.server.quirks.top_logprobs
+        if readable and self.server.takes("logprobs") and (reply := self.weigh(call, prompt)):
+            return reply
+        reply = self.sample(call, prompt)
+        if self.server.takes("logprobs"):
+            change = f"Some answers of {self.name} came with no usable log-probabilities"
+        else:
+            change = f"{self.name} gives no log-probabilities"
+        self.server.meter.announce(f"{change}, so each is one sampled option. run.json counts them under `methods`.")
+        return reply
+
+    def weigh(self, call: Call, prompt: Prompt) -> Reply | None:
+        """A chance for each option, from the first token's log-probabilities."""
+        ending, labels = lettered(call)
+
+        def read(said: Said) -> dict[str, float] | None:
+            return replies.from_logprobs(list(said.logprobs), labels)
+
+        said = self.ask(prompt, ending, 4, lambda said: not read(said), temperature=1.0, logprobs=True)
+        if any(token.get("top_logprobs") for token in said.logprobs):
+            self.server.quirks.prove("logprobs")
+        elif said.text:
+            self.server.quirks.doubt("logprobs")
+        return Reply(answer, "logprobs", said.tokens) if (answer := read(said)) else None
+
+    def sample(self, call: Call, prompt: Prompt) -> Reply:
+        """The one option that the model names."""
+        options = call.settings["options"]
         for attempt in range(TRIES):
             offered = list(replies.GRADES) if options == YES_NO else list(options)
             if call.verb == "choose" and not call.settings.get("ordered"):
                 dice(call.ask, attempt).shuffle(offered)
             ending = instructions.ONLY_JSON(options=json.dumps(offered))
-            shape = {"type": "object", "properties": {"answer": {"type": "string", "enum": offered}}}
-            extra = {"response_format": response_format(shape)}
+            extra = shaped({"type": "object", "properties": {"answer": {"type": "string", "enum": offered}}})
             if attempt >= TRIES // 2:  # a small model may manage a bare word where it fails at JSON
                 named = " or ".join(options[::-1] if options == YES_NO else offered)
                 ending, extra = instructions.ONLY_WORD(options=named), {}
             limit = 24 + max(len(o) for o in offered)
-            reply, tokens = self.ask(prompt, ending, limit, temperature=0.5 * (attempt % 2), **extra)
-            if answer := replies.from_text(reply.text, options):
-                return Reply(answer, "structured" if extra else "text", tokens)
-        raise self.unusable(call, reply.text)
+            said = self.ask(prompt, ending, limit, lambda _: True, temperature=0.5 * (attempt % 2), **extra)
+            if answer := replies.from_text(said.text, options):
+                return Reply(answer, "structured" if extra else "text", said.tokens)
+        raise self.unusable(call, said)
 
     def write(self, call: Call) -> Reply:
-        settings, extra = call.settings, {}
-        if call.schema:
-            extra = {"response_format": response_format(settings["schema"])}
+        """Whole sentences, or an object that fits the call's schema."""
+        settings = call.settings
+
+        def finished(said: Said) -> str:
+            return finished_text(said.text, settings["sentences"], ended=not said.cut_off)
+
         for attempt in range(TRIES):
-            reply, tokens = self.ask(
+            said = self.ask(
                 call.prompt,
                 instruction(call),
                 settings["max_tokens"] * (2 + 2 * attempt),
+                lambda said: bool(call.schema or finished(said)),
                 temperature=settings["temperature"] or (0.7 if attempt else 0.0),
                 seed=dice(call.ask, attempt).randrange(2**31),
-                **extra,
+                **shaped(settings["schema"]) if call.schema else {},
             )
             if call.schema:
-                answer = replies.from_json(reply.text)
+                answer = replies.from_json(said.text)
                 if call.fits(answer):
-                    return Reply(answer, "structured", tokens)
-            elif text := finished_text(reply.text, settings["sentences"], ended=not cut_off(reply)):
-                return Reply(text, "generated", tokens)
-        raise self.unusable(call, reply.text)
+                    return Reply(answer, "structured", said.tokens)
+            elif text := finished(said):
+                return Reply(text, "generated", said.tokens)
+        raise self.unusable(call, said)
 
-    def ask(self, prompt: Prompt, ending: str, limit: int, **wishes: Any) -> tuple[Any, tuple[int, int]]:
-        """One reply. A setting that the server rejects is dropped, for this and later requests."""
-        text = f"{prompt.text}\n\n{ending}".strip()
-        content: Any = text
-        if prompt.picture:
-            url = "data:image/png;base64," + base64.b64encode(prompt.picture.png()).decode()
-            content = [
-                {"type": "image_url", "image_url": {"url": url, "detail": "low"}},
-                {"type": "text", "text": text},
-            ]
-        messages = [*[SystemMessage(prompt.system)] * bool(prompt.system), HumanMessage(content)]
-        # A token is at least a byte, so this bounds what the request can be billed.
-        most_read = len((prompt.system + text + str(wishes)).encode()) + 32 + PICTURE_TOKENS * bool(prompt.picture)
-        for _ in range(len(OPTIONAL) + 2):
-            thinking = self.thinking
-            options = {k: v for k, v in wishes.items() if k not in self.lacks}
-            length = next((n for n in (self.length_name, *OPTIONAL[-2:]) if n not in self.lacks), None)
-            most_written = limit + thinking if length else getattr(self.llm, "max_tokens", None) or THINKING_TOKENS
-            options |= {length: most_written} if length else {}
-            try:
-                reply, tokens = self.request(messages, options, (most_read, most_written))
-            except Rejected as error:
-                named = [
-                    name
-                    for name in options
-                    if name in str(error) or (name == "response_format" and "json" in str(error).lower())
-                ]
-                doubtful = named or [name for name in OPTIONAL[:2] if name in options]
-                if not doubtful:
-                    raise
-                self.lacks.add(doubtful[0])
-                continue
-            if reply.text.strip() or not cut_off(reply) or thinking:
-                return reply, tokens
-            self.thinking = THINKING_TOKENS
-        raise ModelError(f"The server of {self.name} rejected every form of a request. Check `model` and `base_url`.")
+    def ask(self, prompt: Prompt, ending: str, limit: int, doubtful: Callable[[Said], bool], **wishes: Any) -> Said:
+        """One reply. If it is cut off and `doubtful`, and proves to be only thinking, it is asked for again."""
+        prompt = replace(prompt, text=f"{prompt.text}\n\n{ending}".strip())
+        said = self.server.ask(prompt, limit, **wishes)
+        if said.cut_off and doubtful(said) and self.server.was_thought(said):
+            return self.server.ask(prompt, limit, **wishes)
+        return said
 
-    def request(self, messages: list[Any], options: dict[str, Any], most: tuple[int, int]) -> tuple[Any, Any]:
-        # Sent in the body as they are: LangChain would rename max_tokens, and raise on a cut-off structured reply.
-        body = {**(getattr(self.llm, "extra_body", None) or {}), **options}
-        body |= {"top_logprobs": 20} if "logprobs" in options else {}
-
-        def invoke(bill: Bill) -> tuple[Any, tuple[int, int]]:
-            reply = self.llm.invoke(messages, **({"extra_body": body} if self.protocol else {}))
-            if usage := reply.usage_metadata:
-                bill.tokens = (usage["input_tokens"], usage["output_tokens"])
-                bill.usd = self.price.of(bill.tokens) if self.price else None
-            else:
-                bill.tokens = (sum(len(m.text) for m in messages) // 4, len(reply.text) // 4)
-            return reply, bill.tokens
-
-        return send(self.name, invoke, self.price.of(most) if self.price else None, self.meter, self.halt)
-
-    def unusable(self, call: Call, last: str) -> UnusableReply:
-        return UnusableReply(
-            f"{self.name} gave no usable reply in {TRIES} tries to {call.prompt.text[-100:]!r}. "
-            f"The last was {without_keys(last)[:100]!r}. Run again, or choose a stronger model."
-        )
+    def unusable(self, call: Call, last: Said) -> UnusableReply:
+        """The error for a call that has had all its tries."""
+        cause, fix = f"was {without_keys(last.text)[:100]!r}", "Run again, or choose a stronger model."
+        if last.refusal:
+            cause, fix = f"was refused: {without_keys(last.refusal)[:300]}", "Reword it, or choose another model."
+        elif last.thought and not last.text:
+            cause, fix = "never finished thinking", "Choose a model that thinks less."
+        asked = call.prompt.text[-100:]
+        return UnusableReply(f"{self.name} gave no usable reply in {TRIES} tries to {asked!r}. The last {cause}. {fix}")
 
 
 def lettered(call: Call) -> tuple[str, dict[str, str]]:
@@ -169,11 +143,7 @@ def instruction(call: Call) -> str:
     return f"{length} {instructions.BEGINS(start=call.prompt.start)}".strip() if call.prompt.start else length
 
 
-def response_format(schema: dict[str, Any]) -> dict[str, Any]:
-    closed = {"required": list(schema["properties"]), "additionalProperties": False, **schema}
-    return {"type": "json_schema", "json_schema": {"name": "reply", "schema": closed}}
-
-
-def cut_off(reply: Any) -> bool:
-    reasons = [str(reply.response_metadata.get(k)).lower() for k in ("finish_reason", "stop_reason", "done_reason")]
-    return bool({"length", "max_tokens", "content_filter"} & set(reasons))
+def shaped(schema: dict[str, Any]) -> dict[str, Any]:
+    """The settings that hold a reply to a schema. Strict mode has no place for a dict with free keys."""
+    free_keys = re.search(r'"additionalProperties": (\{|true)', json.dumps(schema))
+    return {"schema": schema} if free_keys else {"schema": schema, "strict": True}

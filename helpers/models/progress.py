@@ -1,0 +1,101 @@
+"""What a user sees of live work: one bar, a notice now and then, and one line after an interrupt.
+
+All of it goes to stderr, which a published notebook leaves out.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+
+LAYOUT = "Live calls: {n:,} of {total:,} |{bar:20}| {elapsed} gone, {remaining} left{postfix}"
+
+
+def notice(text: str) -> None:
+    """Print a line without breaking the bar."""
+    tqdm.write(text, file=sys.stderr)
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+class Progress:
+    """One run's bar. In a notebook it lasts for a cell, and its total grows as the cell asks for more."""
+
+    def __init__(self, to_come: Callable[[], int]) -> None:
+        self.kept = 0
+        self.to_come = to_come  # calls that the whole run is likely to need yet
+        self._seconds = 0.0
+        self._bar: Any = None
+        self._greeted: set[str] = set()
+
+    def greet(self, model: str) -> None:
+        """Say, once, that a model is not being replayed."""
+        if model not in self._greeted:
+            self._greeted.add(model)
+            notice(f"Running {model} live. `flaneur estimate` gives a whole run's time and cost.")
+
+    @contextmanager
+    def batch(self, size: int) -> Iterator[Callable[[], None]]:
+        """Add calls to the bar. The function that is given counts one as kept."""
+        bar, last = self._bar if self._bar is not None else self._open(size), time.monotonic()
+        bar.total = bar.n + size
+
+        def count() -> None:
+            nonlocal last
+            self.kept += 1
+            self._seconds, last = self._seconds + time.monotonic() - last, time.monotonic()
+            minutes = self.to_come() * self._seconds / self.kept / 60 if self.kept >= 20 else 0
+            bar.set_postfix_str(f"about {minutes:.0f} min more at the default parameters" * (minutes >= 1), False)
+            bar.update()
+
+        try:
+            yield count
+        finally:
+            if not _shell():  # a script's own output may come next
+                bar.clear()
+
+    def _open(self, size: int) -> Any:
+        shell, batch = _shell(), "FLANEUR_BATCH" in os.environ
+        self._bar = bar = tqdm(
+            total=size,
+            file=sys.stderr,
+            bar_format=LAYOUT,
+            disable=False if shell else None,  # None: only on a terminal
+            leave=bool(shell) and not batch,
+            mininterval=5 if batch else 0.5,
+            miniters=1,
+            smoothing=0,
+        )
+        if bar.disable:
+            self._bar = None
+
+        def close(_result: object) -> None:
+            shell.events.unregister("post_run_cell", close)
+            bar.close()
+            self._bar = None
+
+        if shell:
+            shell.events.register("post_run_cell", close)
+        return bar
+
+    def explain(self, interrupt: BaseException) -> None:
+        """Make an interrupt say what was kept. IPython shows that line in place of a traceback."""
+        calls = f"{self.kept:,} live call{' is' if self.kept == 1 else 's are'}"
+        line = f"Interrupted. {calls} kept in the journal; run it again to go on from there."
+        interrupt.args = (line,)
+        interrupt._render_traceback_ = lambda: [line]  # type: ignore[attr-defined]
+
+    def explain_interrupts(self, shell: Any) -> None:
+        """Do so wherever in a cell the interrupt strikes."""
+
+        def show(shell: Any, kind: type, interrupt: BaseException, trace: Any, tb_offset: Any = None) -> None:
+            self.explain(interrupt)
+            shell.showtraceback((kind, interrupt, trace))
+
+        shell.set_custom_exc((KeyboardInterrupt,), show)
