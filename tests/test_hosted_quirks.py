@@ -386,13 +386,17 @@ def test_an_object_routed_to_responses_sends_that_apis_fields():
         assert model.choose("q", ["a", "b"]).best == "b" and model.write("q") == "One."
 
 
-def test_any_other_model_gets_each_calls_temperature_and_limit():
+def test_any_other_model_gets_each_calls_settings():
     class Echo(FakeListChatModel):
         temperature: float | None = None
         num_predict: int | None = None
+        format: dict | None = None
 
         def _call(self, *args, **options):
+            if self.format:
+                return json.dumps({"name": self.format["title"]})
             return f"At {self.temperature} within {self.num_predict} tokens."
 
     model = load_model(Echo(responses=[]))
     assert re.findall(r"\d[\d.]*", model.write("q", temperature=0.9, max_tokens=30)) == ["0.9", "60"]
+    assert model.write("q", schema=Pet).name == "Pet"

@@ -18,10 +18,13 @@ class Dialect:
         fields = getattr(type(llm), "model_fields", {})
         self.llm = llm
         self.takes = {name for name in ("temperature", "seed") if name in fields}
+        if "format" in fields:  # Ollama's name for it
+            self.takes.add("schema")
         self.limits = [name for name in LIMITS if name in fields][:1]
 
     def invoke(self, messages: list[Any], settings: dict[str, Any]) -> Any:
         """The model's reply."""
+        settings = {"format" if name == "schema" else name: value for name, value in settings.items()}
         return (self.llm.model_copy(update=settings) if settings else self.llm).invoke(messages)
 
 
