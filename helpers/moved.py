@@ -11,6 +11,8 @@ MODULES = {
     "helpers.mind.casting": "helpers.guided.casting",
     "helpers.mind.reflection": "helpers.guided.reflection",
     # streets
+    "helpers.streets.perception": "helpers.guided.perception",
+    "helpers.streets.walking": "helpers.guided.walking",
     # community
     # town
     # gaze

@@ -9,7 +9,7 @@ import pandas as pd
 from IPython.display import display
 
 from helpers.report.theme import BLUE, ORANGE
-from helpers.streets.walking import Walk
+from helpers.streets.walks import Walk
 from helpers.streets.world import World
 from helpers.study import Study
 

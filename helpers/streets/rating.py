@@ -9,11 +9,11 @@ import pandas as pd
 from helpers.chance import dice
 from helpers.errors import InputError
 from helpers.files.tables import header_name, read_table
+from helpers.guided.walking import NOBODY, role
 from helpers.mind import MemoryStream, Persona
 from helpers.mind.memory import listed
 from helpers.models import Model, Picture, Prompt, Template
 from helpers.streets.photos import matcher
-from helpers.streets.walking import NOBODY, role
 
 ADJECTIVES = {
     "safety": "safe",

@@ -5,14 +5,16 @@ from typing import Any
 
 from IPython.display import HTML
 
+from helpers import moved
 from helpers.errors import Unavailable
 from helpers.report.display import say
-from helpers.streets.perception import Senses
 from helpers.streets.photos import Photo, folder_photos
+from helpers.streets.seeing import Eyes
 from helpers.streets.world import World, grid_world, read_world
 from helpers.study import Study
 
 _told: set[str] = set()
+__getattr__ = moved.names(__name__, load_senses="helpers.guided.perception")
 
 
 def load_photos(folder: str | Path) -> dict[str, Photo]:
@@ -39,15 +41,21 @@ def load_world(world: str | Path | World | None, size: int = 4, scenes: str = "g
     return read_world(world)
 
 
-def load_senses(
-    study: Study, eye: Any, detector: str, segmenter: str | None = None, classifier: str | None = None
-) -> Senses:
+def load_eyes(
+    study: Study,
+    eye: Any,
+    detector: str | None = None,
+    segmenter: str | None = None,
+    classifier: str | None = None,
+    sentences: int = 1,
+) -> Eyes:
+    """A vision model that describes a view in so many `sentences`, and the sensors that are named."""
     names = {"detect": detector, "segment": segmenter, "classify": classifier}
     sensors = {task: study.sensor(name, task) for task, name in names.items() if name}
-    return Senses(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"))
+    return Eyes(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"), sentences)
 
 
-def scene_card(world: World, senses: Senses, node: str, heading: float | None = None, title: str = "") -> HTML:
+def scene_card(world: World, senses: Eyes, node: str, heading: float | None = None, title: str = "") -> HTML:
     photo = world.photos.get(node)
     if not photo:
         return HTML("<p>This node has no picture.</p>")

@@ -4,10 +4,13 @@ import base64
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from helpers.errors import InputError
 from helpers.models import Model, Picture, Prompt, Sensor, Template
 from helpers.report.display import card
+from helpers.streets.seeing import OBJECTS, SEGMENTS, TARGET, level, with_article
+from helpers.study import Study
 
 KINDS = (
     "residential street", "shopping street", "main road", "canal", "city square", "park", "narrow alley",
@@ -20,30 +23,9 @@ ATTRIBUTES = {
     "graffiti": "Is there graffiti?",
     "construction work": "Is there construction work?",
 }
-# The detector's classes that belong in a street, with their plurals. The others are mostly false alarms there.
-OBJECTS = {
-    "person": "people", "bicycle": "bicycles", "car": "cars", "motorcycle": "motorcycles", "bus": "buses",
-    "truck": "trucks", "train": "trains", "boat": "boats", "bench": "benches", "chair": "chairs", "dog": "dogs",
-    "traffic light": "traffic lights", "umbrella": "umbrellas", "backpack": "backpacks", "handbag": "handbags",
-}  # fmt: skip
 COVER = {"greenery": "trees", "buildings": "buildings", "sky": "sky"}
-SEGMENTS = {
-    "greenery": ("vegetation", "terrain", "tree", "grass", "plant"),
-    "buildings": ("building", "house"),
-    "sky": ("sky",),
-}
 KIND = Template("kind of place", "Is this {kind}?")
 SHARE = Template("largest share", "What takes up most of this picture?")
-TARGET = Template("target", "Is {target} clearly visible in this picture?")
-
-
-def with_article(phrase: str) -> str:
-    determined = phrase.lower().split()[0] in ("a", "an", "the", "some", "any", "my")
-    return phrase if determined else f"{'an' if phrase[0].lower() in 'aeiou' else 'a'} {phrase}"
-
-
-def level(value: float, average: float, high: float) -> str:
-    return "high" if value >= high else "average" if value >= average else "low"
 
 
 @dataclass(frozen=True)
@@ -165,3 +147,11 @@ class Senses:
     def attributes(self, pictures: Sequence[Picture]) -> list[tuple[str, ...]]:
         chances = iter(self.eye.chances([Prompt(q, picture=p) for p in pictures for q in ATTRIBUTES.values()]))
         return [tuple(name for name in ATTRIBUTES if next(chances) >= 0.65) for _ in pictures]
+
+
+def load_senses(
+    study: Study, eye: Any, detector: str, segmenter: str | None = None, classifier: str | None = None
+) -> Senses:
+    names = {"detect": detector, "segment": segmenter, "classify": classifier}
+    sensors = {task: study.sensor(name, task) for task, name in names.items() if name}
+    return Senses(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"))

@@ -1,22 +1,23 @@
 """The two-phase step: look down each exit and choose; then, on arrival, look left and right for the target."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-import pandas as pd
 from langchain_core.embeddings import Embeddings
 
 from helpers.chance import dice, draw, sharpen
 from helpers.errors import InputError
-from helpers.mind import Agent, MemoryStream, Persona
+from helpers.guided.perception import Scene, Senses
+from helpers.mind import NOBODY, Agent, MemoryStream, Persona
 from helpers.mind.memory import listed
 from helpers.models import Model, Prompt, Template
-from helpers.report.display import card
-from helpers.streets.perception import Scene, Senses, with_article
+from helpers.streets.seeing import with_article
+from helpers.streets.walks import Option, Step, Walk
+from helpers.streets.walks import steps_table as steps_table
+from helpers.streets.walks import walks_table as walks_table
 from helpers.streets.world import World
 
-NOBODY = Persona("no persona")
 NO_PICTURE = "There is no picture of it."
 MEMORY_BUDGET = 250  # tokens of memories in a choice, however long the walk
 DAWN = datetime(2023, 11, 2, 12)
@@ -32,45 +33,6 @@ SEARCHED = (
     "I have already searched this street, and it has no {thing}.",
     "I went back to it and wasted my time.",
 )
-
-
-@dataclass(frozen=True)
-class Option:
-    node: str
-    probability: float
-    situation: str = ""
-
-
-@dataclass(frozen=True)
-class Step:
-    number: int
-    node: str
-    direction: str
-    options: dict[str, Option]
-    importance: float | None = None
-    sighting: float | None = None  # the chance that the target is in view on arrival
-
-    @property
-    def taken(self) -> Option:
-        return self.options[self.direction]
-
-
-@dataclass
-class Walk:
-    agent: str
-    run: int
-    start: str
-    steps: list[Step] = field(default_factory=list)
-    found: bool = False
-    walker: Agent | None = None
-
-    @property
-    def path(self) -> list[str]:
-        return [self.start, *(step.taken.node for step in self.steps)]
-
-    def _repr_html_(self) -> str:
-        note = f"{len(self.steps)} steps, {'found' if self.found else 'not found'}"
-        return card(f"{self.agent}, run {self.run}", " → ".join(self.path), note=note)
 
 
 def role(persona: Persona) -> str:
@@ -211,18 +173,3 @@ class Search:
         ]
         texts = iter(self.model.write(prompts, sentences=1, max_tokens=70))
         return [{direction: next(texts) for direction in step.options} for _, step in choices]
-
-
-def walks_table(walks: Sequence[Walk]) -> pd.DataFrame:
-    rows = [(w.agent, w.run, "-".join(w.path), len(w.steps), w.found, len(w.path) - len(set(w.path))) for w in walks]
-    return pd.DataFrame(rows, columns=["agent", "run", "path", "steps", "found", "revisits"])
-
-
-def steps_table(walks: Sequence[Walk]) -> pd.DataFrame:
-    rows = [
-        (w.agent, w.run, s.number, s.node, s.direction, s.taken.node, s.taken.probability, s.importance, s.sighting)
-        for w in walks
-        for s in w.steps
-    ]
-    columns = ["agent", "run", "step", "node", "direction", "next_node", "probability", "importance", "sighting"]
-    return pd.DataFrame(rows, columns=columns)
