@@ -96,7 +96,8 @@ class Search:
     def walk(self, persona: Persona = NOBODY, run: int = 1, remember: bool = True) -> Walk:
         """One run from an empty memory, until the target is seen or the steps run out."""
         memory = MemoryStream(self.embeddings, "streets", self.model, persona.name)
-        walk = Walk(persona.name, run, self.origin, walker=Agent(persona, memory, self.model))
+        setting = "" if persona.role() else f"You are {persona.name}."  # as the recorded interviews have it
+        walk = Walk(persona.name, run, self.origin, walker=Agent(persona, memory, self.model, setting=setting))
         rng, node, heading = dice(self.seed, "walk", persona.name, run), self.origin, self.first_heading()
         known: list[str] = []
         walk.found = self.sighting(node, heading) >= 0.5
