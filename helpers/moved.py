@@ -15,6 +15,9 @@ MODULES = {
     "helpers.streets.walking": "helpers.guided.walking",
     # community
     # town
+    "helpers.town.planning": "helpers.guided.town_planning",
+    "helpers.town.simulation": "helpers.guided.town",
+    "helpers.town.talking": "helpers.guided.town_talking",
     # gaze
 }
 

@@ -1,6 +1,13 @@
-"""A day in a town: planning, reacting and talking (Park et al. 2023)."""
+"""Days in a town: planning, reacting and talking (Park et al. 2023)."""
 
+from typing import TYPE_CHECKING
+
+from helpers import moved
 from helpers.town.layout import Layout, read_town
-from helpers.town.simulation import Town
+
+if TYPE_CHECKING:
+    from helpers.guided.town import Town
 
 __all__ = ["Layout", "Town", "read_town"]
+
+__getattr__ = moved.names(__name__, Town="helpers.guided.town")

@@ -13,9 +13,11 @@ from helpers.files.text import shipped_or_own
 
 TICK = 5  # minutes; every time in a town is a multiple of it
 DAY = 1440
+UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]"  # Thai to Burmese, Khmer, Japanese and Chinese
 
 
 def minute_of(clock: str) -> int:
+    """The minutes from midnight to a time such as "17:30"."""
     match = re.fullmatch(r"([01]?\d|2[0-4]):([0-5][05])(:00)?", clock)
     if not match:
         raise ValueError(f"{clock!r} must be a time such as 17:30, on a multiple of {TICK} minutes")
@@ -23,8 +25,14 @@ def minute_of(clock: str) -> int:
 
 
 def spoken(minute: int) -> str:
+    """A time as it is said, such as "5:30 pm"."""
     hour, past = divmod(minute % DAY, 60)
     return f"{hour % 12 or 12}{f':{past:02d}' if past else ''} {'am' if hour < 12 else 'pm'}"
+
+
+def the(place: str) -> str:
+    """A place as it is spoken of. A name with a capital takes no article."""
+    return place if place[0].isupper() else f"the {place}"
 
 
 def _clock(text: str) -> str:
@@ -59,7 +67,9 @@ class Fact(Form):
     question: str
 
     def is_in(self, text: str) -> bool:
-        return any(re.search(rf"\b{re.escape(word)}", text, re.IGNORECASE) for word in self.words)
+        """Whether a word of the text begins with one of the fact's. Chinese and the like match anywhere."""
+        starts = [("" if re.match(UNSPACED, word) else r"(?<!\w)") + re.escape(word) for word in self.words]
+        return bool(re.search("|".join(starts), text, re.IGNORECASE))
 
 
 class Gathering(Form):
@@ -67,6 +77,7 @@ class Gathering(Form):
     place: str
     start: Clock
     end: Clock
+    day: int = Field(default=1, ge=1)
 
 
 class Happening(Form):
@@ -74,6 +85,7 @@ class Happening(Form):
     place: str
     object: str
     state: str
+    day: int = Field(default=1, ge=1)
 
 
 class Layout(Form):
@@ -94,6 +106,25 @@ class Layout(Form):
         graph.add_nodes_from(self.places)
         graph.add_weighted_edges_from(self.roads)
         return graph
+
+    @property
+    def bedtime(self) -> int:
+        """The minute at which the first day ends, which may be past midnight."""
+        return self.minute(self.sleep)
+
+    def minute(self, clock: str, day: int = 1) -> int:
+        """A time of a day, as minutes from the first midnight. The small hours of a late day belong to that day."""
+        late = minute_of(clock) <= minute_of(self.sleep) < minute_of(self.wake)
+        return (day - 1 + late) * DAY + minute_of(clock)
+
+    def day_of(self, minute: int) -> int:
+        """The day, counted from 1, that the town last woke to."""
+        return (minute - minute_of(self.wake)) // DAY + 1
+
+    def awake_from(self, minute: int) -> int:
+        """This minute if the town is awake then, or else the one at which it next wakes."""
+        since_waking = (minute - minute_of(self.wake)) % DAY
+        return minute if since_waking < self.bedtime - minute_of(self.wake) else minute - since_waking + DAY
 
     def minutes(self, here: str, there: str) -> int:
         """By the shortest way, in whole ticks."""
@@ -119,13 +150,26 @@ class Layout(Form):
         faults += [f"the {h.place} has no {h.object!r}" for h in self.happenings if not self.room_of(h.place, h.object)]
         if self.gathering and self.gathering.fact not in [fact.name for fact in self.facts]:
             faults.append(f"the gathering's fact {self.gathering.fact!r} is not among the facts")
-        if not minute_of(self.wake) < minute_of(self.sleep) <= DAY:
-            faults.append("wake must come before sleep, on the same day")
+        faults += self._untimely()
         if not faults and not nx.is_connected(self.graph):
             faults.append(f"no road leads to {min(min(nx.connected_components(self.graph), key=len))!r}")
         if faults:
             raise ValueError(faults[0])
         return self
+
+    def _untimely(self) -> list[str]:
+        wake = minute_of(self.wake)
+        if not (wake < min(self.bedtime, DAY) and minute_of(self.sleep) <= DAY):
+            return ["wake and sleep must be two different times, up to 24:00"]
+        outside = f"lies outside the waking day, {self.wake} to {self.sleep}. Move it, or change wake or sleep"
+        missed = [h.at for h in self.happenings if not wake <= self.minute(h.at) < self.bedtime]
+        faults = [f"the happening at {at} {outside}" for at in missed]
+        if event := self.gathering:
+            if self.minute(event.end) <= self.minute(event.start):
+                faults.append(f"the gathering must end after it starts; got {event.start} to {event.end}")
+            if not wake <= self.minute(event.start) < self.bedtime:
+                faults.append(f"the gathering at {event.start} {outside}")
+        return faults
 
 
 def read_town(name: str | Path) -> Layout:

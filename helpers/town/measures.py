@@ -6,12 +6,11 @@ from itertools import permutations
 import networkx as nx
 import pandas as pd
 
-from helpers.chance import dice
+from helpers import moved
 from helpers.mind.memory import KINDS
 from helpers.town.layout import Fact, minute_of
-from helpers.town.planning import the
 from helpers.town.resident import Entry, Resident, moment
-from helpers.town.simulation import Town
+from helpers.town.state import TownState
 
 ABLATIONS = {
     "full agent": KINDS,
@@ -20,6 +19,8 @@ ABLATIONS = {
     "no memory": (),
 }
 
+__getattr__ = moved.names(__name__, quiz="helpers.guided.town_quiz", ablation_table="helpers.guided.town_quiz")
+
 
 def flatten(entries: Sequence[Entry]) -> Iterator[Entry]:
     for entry in entries:
@@ -27,7 +28,7 @@ def flatten(entries: Sequence[Entry]) -> Iterator[Entry]:
         yield from flatten(entry.parts)
 
 
-def plans_table(town: Town) -> pd.DataFrame:
+def plans_table(town: TownState) -> pd.DataFrame:
     """The plans as they stood in the end. An entry that a re-plan cut short has its shortened length."""
     rows = [
         (r.name, e.level, moment(e.start), e.minutes, e.place, e.activity, e.room, moment(e.made))
@@ -37,14 +38,14 @@ def plans_table(town: Town) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["agent", "level", "start", "minutes", "location", "activity", "room", "made"])
 
 
-def replans_table(town: Town) -> pd.DataFrame:
+def replans_table(town: TownState) -> pd.DataFrame:
     rows = [
         (r.agent, moment(r.at), r.cause, "; ".join(f"{e.place}: {e.activity}" for e in r.dropped)) for r in town.replans
     ]
     return pd.DataFrame(rows, columns=["agent", "at", "cause", "dropped"])
 
 
-def talks_table(town: Town) -> pd.DataFrame:
+def talks_table(town: TownState) -> pd.DataFrame:
     rows = [
         (n, moment(t.at), t.place, who, t.people[who == t.people[0]], words)
         for n, t in enumerate(town.talks, 1)
@@ -53,16 +54,16 @@ def talks_table(town: Town) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["talk", "at", "location", "speaker", "listener", "text"])
 
 
-def track_table(town: Town) -> pd.DataFrame:
+def track_table(town: TownState) -> pd.DataFrame:
     table = pd.DataFrame(town.track, columns=["at", "agent", "location", "activity"])
     return table.assign(at=table["at"].map(moment))
 
 
-def facts_of(town: Town) -> list[Fact]:
+def facts_of(town: TownState) -> list[Fact]:
     return [fact for fact in town.layout.facts if fact.source in [r.name for r in town.residents]]
 
 
-def diffusion_table(town: Town) -> pd.DataFrame:
+def diffusion_table(town: TownState) -> pd.DataFrame:
     """Who first heard each fact's words, and from whom. `hand` is empty if the speaker had never been told."""
     rows = []
     for fact in facts_of(town):
@@ -84,7 +85,7 @@ def has_memory_of(resident: Resident, fact: Fact) -> bool:
     )
 
 
-def acquaintance(town: Town, at_start: bool = False) -> nx.Graph:
+def acquaintance(town: TownState, at_start: bool = False) -> nx.Graph:
     """Two people are acquainted if each one's paragraph names the other or, later, if they have talked."""
     named = {
         (a.name, b.name)
@@ -98,12 +99,13 @@ def acquaintance(town: Town, at_start: bool = False) -> nx.Graph:
     return graph
 
 
-def coordination(town: Town) -> pd.DataFrame:
+def coordination(town: TownState) -> pd.DataFrame:
     """For the town's gathering: who heard of it in time, who planned again for it, and who was there."""
     event, rows = town.layout.gathering, []
     for fact in (fact for fact in facts_of(town) if event and fact.name == event.fact):
         assert event
-        start, end, heard = minute_of(event.start), minute_of(event.end), diffusion_table(town)
+        start, end = (town.layout.minute(clock, event.day) for clock in (event.start, event.end))
+        heard = diffusion_table(town)
         told = set(heard.loc[(heard["fact"] == fact.name) & (heard["at"] < moment(start)), "agent"])
         moved = {replan.agent for replan in town.replans if fact.is_in(replan.cause)}
         came = {name for at, name, place, _ in town.track if start <= at < end and place == event.place}
@@ -112,33 +114,3 @@ def coordination(town: Town) -> pd.DataFrame:
             for r in town.residents
         ]
     return pd.DataFrame(rows, columns=["agent", "host", "invited", "changed_plans", "came"])
-
-
-def quiz(town: Town, resident: Resident) -> list[tuple[str, str, bool]]:
-    """Yes/no questions whose answers the log knows: topic, question and truth.
-
-    A true and a false one where both exist.
-    """
-    rng = dice(town.seed, "quiz", resident.name)
-    met = {other.name: other.name in resident.talked for other in town.residents if other is not resident}
-    planned = {place: any(e.place == place for e in resident.plan) for place in town.layout.places}
-    questions = [("news", fact.question, has_memory_of(resident, fact)) for fact in facts_of(town)]
-    for topic, truths, wording in (
-        ("people", met, "Have you talked with {} lately?"),
-        ("plans", planned, "Was it your plan to go to {}?"),
-    ):
-        for truth in (True, False):
-            if names := sorted(name for name, true in truths.items() if true == truth):
-                questions.append((topic, wording.format(the(rng.choice(names))), truth))
-    return questions
-
-
-def ablation_table(town: Town) -> pd.DataFrame:
-    """The quiz, put to each resident with some kinds of memory hidden."""
-    cases = [(name, r, *question) for r in town.residents for question in quiz(town, r) for name in ABLATIONS]
-    prompts = [r.agent.pose(question, k=3, budget=200, kinds=ABLATIONS[name])[0] for name, r, _, question, _ in cases]
-    rows = [
-        (name, r.name, topic, question, truth, p, (p >= 0.5) == truth)
-        for (name, r, topic, question, truth), p in zip(cases, town.model.chances(prompts), strict=True)
-    ]
-    return pd.DataFrame(rows, columns=["condition", "agent", "topic", "question", "truth", "chance_of_yes", "right"])

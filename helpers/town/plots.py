@@ -12,10 +12,10 @@ from matplotlib.patches import Patch
 from helpers.report.theme import BLUE, COLOURS, axes
 from helpers.town.layout import TICK, spoken
 from helpers.town.resident import FIRST_DAY
-from helpers.town.simulation import Town
+from helpers.town.state import TownState
 
 
-def plot_days(town: Town, ax: Axes | None = None) -> Axes:
+def plot_days(town: TownState, ax: Axes | None = None) -> Axes:
     """Where each resident was, with marks for talks and re-plans. Gaps are time on the road."""
     ax, names = axes(ax, 10, 1.4 + 0.5 * len(town.residents)), [r.name for r in town.residents]
     public = [name for name, place in town.layout.places.items() if not place.home]
@@ -39,7 +39,7 @@ def plot_days(town: Town, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_map(town: Town, minute: int, ax: Axes | None = None) -> Axes:
+def plot_map(town: TownState, minute: int, ax: Axes | None = None) -> Axes:
     ax, at = axes(ax, 6.5, 5), {name: (place.x, place.y) for name, place in town.layout.places.items()}
     for a, b, _ in town.layout.roads:
         ax.plot(*zip(at[a], at[b], strict=True), color="#ddd", linewidth=4)

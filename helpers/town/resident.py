@@ -1,13 +1,14 @@
-"""An agent with a place in the town, a summary of itself, and a plan."""
+"""An agent with a place in the town and a plan."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import Any
 
-from helpers.mind import Agent
-from helpers.models import Prompt
+from helpers.mind import Agent, Answer
+from helpers.report.display import card
 
 FIRST_DAY = datetime(2023, 2, 13)
-LIVED = ("observation", "reflection")
 
 
 def moment(minute: int) -> datetime:
@@ -42,39 +43,56 @@ def cut(entries: list[Entry], now: int) -> list[Entry]:
 
 
 def current(entries: list[Entry], now: int) -> Entry:
+    """The last entry that has begun."""
     return next(entry for entry in reversed(entries) if entry.start <= now)
 
 
 @dataclass(eq=False)
 class Resident:
+    """Someone who lives in a town: an `agent`, with a `home`, a `place` and a `plan`. `town["Wren"]` gives one.
+
+        town["Wren"].interview("What did you do today?")   # changes nothing
+        town["Wren"].chat("There is a concert in the park at 2 pm.")   # is remembered, and may change her plan
+
+    Its memories are in `.agent.memory`, and `.agent` takes every other kind of question.
+    """
+
     agent: Agent
     home: str
     place: str  # where it is, or where it is going while `arrives` lies ahead
     room: str = ""
     arrives: int = 0
-    summary: str = ""
-    summarised: tuple[int, int] = (-1, 0)  # the day, and the number of reflections, that the summary is from
-    reflections: int = 0
     plan: list[Entry] = field(default_factory=list)
-    appointments: dict[int, Entry] = field(default_factory=dict)
-    noticed: dict[object, object] = field(default_factory=dict)  # what it last saw of each person and object
+    noticed: dict[Any, Any] = field(default_factory=dict)  # what it last saw of each person and object
     sightings: list[int] = field(default_factory=list)
-    talked: dict[str, int] = field(default_factory=dict)
+    talked: dict[str, int] = field(default_factory=dict)  # when it last talked with each person
+    town_chat: Callable[[str, str, str], Answer] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
+        """The agent's name."""
         return self.agent.name
 
     def step(self, now: int) -> Entry:
+        """The finest part of the plan at a minute."""
         return current(current(current(self.plan, now).parts, now).parts, now)
 
-    def prompt(self, text: str, start: str = "") -> Prompt:
-        return Prompt(text, f"{self.agent.persona.role()} In your own words: {self.summary}", start=start)
+    def interview(self, question: str, **options: Any) -> Answer:
+        """An answer from memory, shown beside the memories that were recalled. It changes nothing.
 
-    def recall(self, query: str, now: int, k: int = 3, **options: object) -> str:
-        return self.agent.recall(query, moment(now), k, 70 * k, **{"kinds": LIVED, **options})[0]
+        town["Wren"].interview("Who have you met?")
+        """
+        return self.agent.interview(question, **options)
 
-    def observe(self, text: str, now: int, about: str = "") -> None:
-        before = len(self.agent.memory)
-        self.agent.observe(text, moment(now), about=about)
-        self.reflections += len(self.agent.memory) - before - 1
+    def chat(self, words: str, speaker: str = "A visitor") -> Answer:
+        """Say something to this resident, who answers, remembers it, and may plan again.
+
+        town["Wren"].chat("There is a concert in the park at 2 pm.")
+        """
+        if self.town_chat is None:
+            return self.agent.chat(words, speaker=speaker)
+        return self.town_chat(self.name, words, speaker)
+
+    def _repr_html_(self) -> str:
+        note = f"at {self.place}; {len(self.agent.memory)} memories"
+        return card(self.name, *(memory.text for memory in self.agent.memory[-3:]), note=note)

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 
 from helpers.chance import dice
+from helpers.guided.town_resident import Resident
 from helpers.models import Model, Template
 from helpers.report.display import card
 from helpers.report.wording import overlap
-from helpers.town.layout import spoken
-from helpers.town.planning import the
-from helpers.town.resident import Resident, moment
+from helpers.town.layout import spoken, the
+from helpers.town.resident import moment
 
 MEETING = Template("meeting", "You meet {other} at {place}. What you remember of {other}:\n{of_other}\n")
 APPROACH = Template("start a talk", "{meeting}Do you talk to {other} or keep to yourself?")

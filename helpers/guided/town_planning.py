@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from helpers.chance import dice, draw
+from helpers.guided.town_resident import Resident
 from helpers.models import Model, Template
-from helpers.town.layout import DAY, TICK, Layout, minute_of, spoken
-from helpers.town.resident import Entry, Resident, current, moment
+from helpers.town.layout import DAY, TICK, Layout, minute_of, spoken, the
+from helpers.town.resident import Entry, current, moment
 
 SUMMARY = Template(
     "self-summary",
@@ -36,10 +37,6 @@ FILLER = r"(?i)^(\W|\d|(first|second|third|and|then|next|finally|lastly|I|ll|wil
 CLOCK = re.compile(
     r"\b(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?(a\.?m\b|p\.?m\b|o'clock)|\b([01]?\d|2[0-3]):([0-5]\d)\b", re.IGNORECASE
 )
-
-
-def the(place: str) -> str:
-    return place if place[0].isupper() else f"the {place}"
 
 
 def brief(text: str) -> str:

@@ -1,19 +1,19 @@
 """The town's clock: each tick, residents plan what is near, move, perceive, and react or talk."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from langchain_core.embeddings import Embeddings
 
 from helpers.errors import InputError
+from helpers.guided.town_planning import brief, consider, plan_day, refine, store, summarise, the
+from helpers.guided.town_resident import Resident
+from helpers.guided.town_talking import converse, reported, wants_to_talk
 from helpers.mind import Agent, Answer, MemoryStream, Persona
 from helpers.models import Model, Template
 from helpers.models.calls import sentence_ends
-from helpers.town.layout import DAY, TICK, Layout, minute_of, spoken
-from helpers.town.planning import brief, consider, plan_day, refine, store, summarise, the
-from helpers.town.resident import Entry, Resident, current, cut, moment
-from helpers.town.talking import Talk, converse, reported, wants_to_talk
+from helpers.town.layout import DAY, TICK, Layout, minute_of
+from helpers.town.resident import Entry, current, cut, moment
+from helpers.town.state import Replan, TownState
 
 REACT = Template(
     "react",
@@ -30,15 +30,9 @@ AGAIN = 180  # minutes before two people notice each other, or talk, again
 REST = 30  # minutes between one person's talks
 
 
-@dataclass(frozen=True)
-class Replan:
-    agent: str
-    at: int
-    cause: str
-    dropped: tuple[Entry, ...]
+class Town(TownState[Resident]):
+    """The guided town, in which code picks the news and keeps the appointments. `Sandbox` leaves both to the model."""
 
-
-class Town:
     def __init__(
         self,
         layout: Layout,
@@ -53,15 +47,10 @@ class Town:
             raise InputError(
                 f"agents is {agents}, and {layout.name} has {len(layout.people)} people. Give 1 to that many."
             )
-        self.layout, self.model, self.seed, self.turns = layout, model, seed, turns
-        self.now = minute_of(layout.wake)
-        self.changed: dict[
-            tuple[str, str], str
-        ] = {}  # the state of each (place, object) that is not as the file has it
-        self.talks: list[Talk] = []
-        self.replans: list[Replan] = []
-        self.track: list[tuple[int, str, str, str]] = []  # minute, agent, place ("" on the road), activity
-        self.residents: list[Resident] = []
+        if layout.bedtime > DAY:
+            raise InputError(f"{layout.name}'s day runs past midnight, which the guided town cannot do. Use Sandbox.")
+        super().__init__(layout, seed)
+        self.model, self.turns = model, turns
         for person in layout.people[:agents]:
             persona = Persona(person.name, person.age, person.gender, tuple(person.traits))
             agent = Agent(persona, MemoryStream(embeddings), model, threshold, questions=1, seed=seed)
@@ -69,39 +58,14 @@ class Town:
             sentences = [text for a, b in pairwise(ends) if (text := person.paragraph[a:b].strip())]
             for text, importance in zip(sentences, agent.memory.rate(sentences), strict=True):
                 agent.memory.remember(text, moment(self.now), importance, about="self")
-            self.residents.append(Resident(agent, person.home, person.home))
-
-    def __getitem__(self, name: str) -> Resident:
-        for resident in self.residents:
-            if resident.name == name:
-                return resident
-        raise InputError(f"Nobody is called {name!r}. The town has {', '.join(r.name for r in self.residents)}.")
-
-    def ticks(self, until: str | None = None, day: int | None = None) -> Iterator[int]:
-        """The minutes from now to a time, by default bedtime, on a day counted from 1. Call `tick` for each."""
-        try:
-            end = (self.now // DAY if day is None else day - 1) * DAY + minute_of(until or self.layout.sleep)
-        except ValueError as error:
-            raise InputError(f"until: {error}.") from None
-        while self.upcoming() < end:
-            yield self.upcoming()
-
-    def upcoming(self) -> int:
-        asleep = self.now % DAY >= minute_of(self.layout.sleep) or self.now % DAY < minute_of(self.layout.wake)
-        return -(-self.now // DAY) * DAY + minute_of(self.layout.wake) if asleep else self.now
-
-    def run(self, until: str | None = None, day: int | None = None) -> None:
-        for _ in self.ticks(until, day):
-            self.tick()
+            self.residents.append(Resident(agent, person.home, person.home, town_chat=self.chat))
 
     def tick(self) -> None:
         """Five minutes. If no entry of a plan needs refining and nobody sees anything new, no model is called."""
         self.now = self.upcoming()
         if self.now % DAY == minute_of(self.layout.wake):
             self.wake()
-        for happening in self.layout.happenings:
-            if minute_of(happening.at) == self.now:
-                self.change(happening.place, happening.object, happening.state)
+        self.happen()
         self.prepare()
         for resident in self.residents:
             self.move(resident)
@@ -226,15 +190,3 @@ class Town:
         consider(self[name], thought, self.model, self.layout, self.now)
         if self[name].plan and self.upcoming() == self.now:
             self.replan(self[name], thought)
-
-    def change(self, place: str, thing: str, state: str) -> None:
-        if not self.layout.room_of(place, thing):
-            known = "; ".join(
-                f"{name}: {', '.join(t for room in p.rooms.values() for t in room)}"
-                for name, p in self.layout.places.items()
-            )
-            raise InputError(f"There is no {thing!r} at {place!r}. The town has {known}.")
-        self.changed[place, thing] = state
-
-    def __repr__(self) -> str:
-        return f"<{self.layout.name}, day {self.now // DAY + 1}, {spoken(self.now)}, {len(self.residents)} residents>"
