@@ -13,6 +13,7 @@ MODULES = {
     # streets
     "helpers.streets.perception": "helpers.guided.perception",
     "helpers.streets.walking": "helpers.guided.walking",
+    "helpers.streets.rating": "helpers.guided.rating",
     # community
     # town
     "helpers.town.planning": "helpers.guided.town_planning",

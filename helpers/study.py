@@ -161,7 +161,7 @@ class Study:
         return eye
 
     def sensor(self, name: str, task: str) -> Sensor:
-        """A network for the task `detect`, `segment`, `classify` or `entail`, on this run's journal and caps."""
+        """A network for the task `detect`, `segment`, `classify`, `encode` or `entail`, on this run's journal."""
         return self._enrol(load_sensor(name, task, journal=self.journal))
 
     def _prices(self) -> Prices:

@@ -11,13 +11,12 @@ import pandas as pd
 from helpers import paths
 from helpers.errors import UnusableReply
 from helpers.files.text import read_data
-from helpers.guided import walking
+from helpers.guided import rating, walking
 from helpers.mind.agent import INTERVIEW
 from helpers.mind.memory import IMPORTANCE
 from helpers.models import Model, Prompt
 from helpers.models.hosted.replies import bare
 from helpers.report.stats import UNKNOWN, Interval, bootstrap, proportion, spearman
-from helpers.streets import rating
 
 
 @cache

@@ -14,9 +14,11 @@ from helpers.models.calls import Call, Reply
 from helpers.models.embeddings import Embedder, pack
 from helpers.models.journal import Entry, Journal
 from helpers.models.model import Model
+from helpers.models.source import Sensor, Source
 
 BLIND = "blind"
 WIDTH = 384  # of its vectors
+UNSENSED = {"detect": {}, "segment": {}, "classify": {"place": 1.0}, "entail": {"entailment": 0.5}}
 
 
 class Babble:
@@ -34,6 +36,10 @@ def babble(call: Call) -> Any:
     if call.verb == "embed":
         return pack(np.bincount([zlib.crc32(word.lower().encode()) % WIDTH for word in words], minlength=WIDTH))
     rng = dice(call.ask)
+    if call.verb == "encode":
+        return pack(np.ones(WIDTH))
+    if call.verb in UNSENSED:
+        return UNSENSED[call.verb]
     if "schema" in call.settings:
         return filled(call.settings["schema"], call.settings["schema"], words, rng)
     if call.settings["sentences"] == 0:
@@ -72,7 +78,7 @@ def filled(part: dict[str, Any], schema: dict[str, Any], words: list[str], rng: 
     raise InputError(f"The blind model cannot fill {part}. Use text, numbers, choices, lists and objects.")
 
 
-def unjournalled(source: Model | Embedder, calls: Sequence[Call]) -> list[Entry]:
+def unjournalled(source: Source, calls: Sequence[Call]) -> list[Entry]:
     return [{"answer": reply.answer, "method": reply.method} for _, reply in source.backend.answer(calls)]
 
 
@@ -85,6 +91,16 @@ class BlindModel(Model):
 
 
 class BlindEmbedder(Embedder):
+    def __init__(self, journal: Journal) -> None:
+        super().__init__(BLIND, Babble, journal)
+
+    def run(self, calls: Sequence[Call]) -> list[Entry]:
+        return unjournalled(self, calls)
+
+
+class BlindSensor(Sensor):
+    """It detects nothing, and every picture and text looks the same to it."""
+
     def __init__(self, journal: Journal) -> None:
         super().__init__(BLIND, Babble, journal)
 

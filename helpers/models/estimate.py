@@ -15,6 +15,7 @@ from helpers.models.journal import Entry, Journal, recording, recordings
 from helpers.models.prices import picture_tokens
 from helpers.models.source import SIZES, Source
 
+VECTORS = ("embed", "encode")  # the verbs that answer with one
 CHARACTERS = 4.0  # in a token of English
 WRAPPING = 18  # tokens of chat markup and of the instruction on how to answer
 # Seconds on two recent cores in float32, for each GB of a model's download.
@@ -37,7 +38,7 @@ class DryJournal(Journal):
         """What the recorded models said. Borrowing it makes the rehearsal take a realistic course."""
         entries = (entry for file in recordings() for entry in recording(file).values())
         shown = (entry for entry in entries if not entry["ask"].get("private"))
-        return {digest(entry["ask"]): entry["answer"] for entry in shown if entry["ask"].get("verb") != "embed"}
+        return {digest(entry["ask"]): entry["answer"] for entry in shown if entry["ask"].get("verb") not in VECTORS}
 
 
 @dataclass
@@ -82,6 +83,8 @@ class Rehearsal:
                 self.source.price.of((tally.read, tally.written)) if self.source.price else None,
                 None,
             )
+        elif call.verb == "encode" and self.source.name in SIZES and tally.minutes is not None:
+            tally.minutes += SIZES[self.source.name][1] / 60
         elif self.source.name in SIZES and tally.minutes is not None:
             at = bisect.bisect(self.prompts, text)
             shared = max(
@@ -118,7 +121,7 @@ class Rehearsal:
                 for _ in range(max(3, call.settings["max_tokens"] // 4))
             ]
             return f"{call.prompt.start} {', '.join(words)}.".strip()
-        if call.verb == "embed":
+        if call.verb in VECTORS:
             return pack([rng.gauss(0, 1) for _ in range(self.width)])
         return {"detect": {"car": rng.randint(1, 9)}, "classify": {"street": 1.0}, "entail": {"entailment": 0.5}}.get(
             call.verb, {}
@@ -128,4 +131,4 @@ class Rehearsal:
     def width(self) -> int:
         """Of this embedder's real vectors, among which the stand-ins must fit."""
         real = self.journal.example(self.source.identity)
-        return len(real["answer"].rstrip("=")) * 3 // 8 if real and real["ask"]["verb"] == "embed" else 384
+        return len(real["answer"].rstrip("=")) * 3 // 8 if real and real["ask"]["verb"] in VECTORS else 384

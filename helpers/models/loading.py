@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from helpers.chance import digest
 from helpers.errors import InputError
 from helpers.models import scope
-from helpers.models.blind import BLIND, BlindEmbedder, BlindModel
+from helpers.models.blind import BLIND, BlindEmbedder, BlindModel, BlindSensor
 from helpers.models.calls import Backend
 from helpers.models.embeddings import Embedder
 from helpers.models.journal import Journal
@@ -88,9 +88,11 @@ def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journ
 
 
 def load_sensor(name: str, task: str, *, journal: Journal | None = None) -> Sensor:
-    """A Hugging Face name or folder, for the task `detect`, `segment`, `classify` or `entail`."""
+    """A Hugging Face name or folder, for the task `detect`, `segment`, `classify`, `encode` or `entail`."""
     if journal is None and scope.study:
         return scope.study.sensor(name, task)
+    if name == BLIND:
+        return BlindSensor(journal or Journal())
     return Sensor(local_name(name), partial(_local, name, task), journal or Journal(), local_identity(name))
 
 
@@ -117,10 +119,13 @@ def local_identity(name: str) -> str:
 
 
 def _local(name: str, task: str | None = None) -> Backend:
+    from helpers.models.local.encoder import LocalEncoder
     from helpers.models.local.language import LocalLanguage
     from helpers.models.local.sensors import LocalSensor
 
     name = os.path.expanduser(name)
+    if task == "encode":
+        return LocalEncoder(name)
     return LocalSensor(name, task) if task else LocalLanguage(name)
 
 

@@ -1,8 +1,11 @@
 """A named model behind the journal: recorded calls are replayed, and the rest go to its back end."""
 
+import base64
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from helpers.errors import NotRecorded
 from helpers.models import interrupts
@@ -18,6 +21,7 @@ SIZES = {
     "HuggingFaceTB/SmolLM2-135M-Instruct": (0.3, 0.3),
     "HuggingFaceTB/SmolVLM-500M-Instruct": (1.0, 1.0),
     "facebook/detr-resnet-50": (0.2, 2.0),
+    "google/siglip2-base-patch16-224": (1.5, 0.3),
     "facebook/bart-large-mnli": (1.6, 0.5),
     "sentence-transformers/all-MiniLM-L6-v2": (0.1, 0.02),
 }
@@ -99,6 +103,12 @@ class Sensor(Source):
     def classify(self, pictures: Sequence[Picture]) -> list[dict[str, float]]:
         """The five likeliest classes."""
         return self._look("classify", pictures)
+
+    def encode(self, things: Sequence[Picture | str]) -> Any:
+        """A unit vector for each picture or text, in one space where words lie near the pictures that they fit."""
+        prompts = [Prompt(thing) if isinstance(thing, str) else Prompt("", picture=thing) for thing in things]
+        entries = self.run([Call("encode", prompt) for prompt in prompts])
+        return np.array([np.frombuffer(base64.b64decode(entry["answer"]), "<f2") for entry in entries], dtype=float)
 
     def entail(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
         """For each (text, claim), the chances of entailment, neutral and contradiction."""
