@@ -57,7 +57,7 @@ def set_up() -> None:
 
 def main(task: str = "run", *rest: str) -> None:
     tasks = {
-        "run": [["helpers.cli.main", "run", *(rest or ["--all"])]],
+        "run": [["helpers.cli.main", "run", *(rest or ["--all", "--workers", "2"])]],
         "test": [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["pytest", *rest]],
         "lab": [["jupyterlab", "--ContentsManager.preferred_dir=notebooks", *rest]],
     }

@@ -40,7 +40,7 @@ class Study:
     def __init__(self, name: str, parameters: dict[str, Any]) -> None:
         self.name, self.parameters, self.seed = name, parameters, parameters["seed"]
         # A renamed copy of a notebook keeps its results beside its executed form.
-        self.folder = Path(parameters["out"]).expanduser() / os.environ.get("FLANEUR_NOTEBOOK", name)
+        self.folder = Path(os.environ.get("FLANEUR_FOLDER") or Path(parameters["out"]).expanduser() / name)
         meter = Meter(parameters["max_calls"], parameters["budget_usd"])
         self.journal = (
             DryJournal(parameters["mode"]) if os.environ.get("FLANEUR_ESTIMATE") else Journal(parameters["mode"], meter)

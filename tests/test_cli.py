@@ -128,17 +128,18 @@ def test_no_more_local_models_are_loaded_than_memory_holds(monkeypatch):
     ] == [2, 16, 1]
 
 
-def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep(small, server, tmp_path):
+def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep_and_pays_nothing_twice(small, server, tmp_path):
     from distributed import LocalCluster
 
     Path("cast.csv").write_text("name,age\nAnn,30\nBo,40")
-    command, parameters = ("sweep", small, "-g", "seed", "1,2,3"), hosted(server) | {"personas": "cast.csv"}
+    command, parameters = ("sweep", small, "-g", "seed", "1,2"), hosted(server) | {"personas": "cast.csv"}
+    assert flaneur(*command[:-1], "1", "--out", "serial", **parameters) == 0
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         with cluster.get_client() as client:
             client.run(os.chdir, tmp_path.parent)  # where cast.csv is not
         assert flaneur(*command, "--out", "cluster", "--dask", cluster.scheduler_address, **parameters) == 0
     assert flaneur(*command, "--out", "serial", "--workers", 1, **parameters) == 0
-    assert tables("cluster") == tables("serial") and len(server.requests) == 12
+    assert tables("cluster") == tables("serial") and len(server.requests) == 4
 
 
 TOWN = """

@@ -7,19 +7,20 @@ from typing import Any
 
 from helpers.cli.execute import execute
 from helpers.cli.notebooks import Job
+from helpers.cli.stopping import Brake
 
 
-def tallies(notebook: Path, parameters: Mapping[str, Any]) -> list[dict[str, Any]]:
+def tallies(notebook: Path, parameters: Mapping[str, Any], brake: Brake | None = None) -> list[dict[str, Any]]:
     """For each model that would be called live: calls, tokens read and written, and dollars or minutes."""
     with tempfile.TemporaryDirectory() as scratch:
-        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_ESTIMATE": "1"}, progress=False)
+        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_ESTIMATE": "1"}, progress=False, brake=brake)
     return [tally for tally in run.get("estimate", []) if tally["calls"]]
 
 
-def estimate(jobs: Sequence[Job]) -> str:
+def estimate(jobs: Sequence[Job], brake: Brake | None = None) -> str:
     lines, everything = [], []
     for notebook, name, parameters in jobs:
-        needs = tallies(notebook, parameters)
+        needs = tallies(notebook, parameters, brake)
         everything += needs
         lines.append(f"{name}:" + ("" if needs else " every call is recorded."))
         lines += [f"  {t['model']}: {amounts([t])}" for t in needs]

@@ -3,13 +3,24 @@
 import argparse
 import os
 import shutil
+import signal
 import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from helpers import paths
+from helpers.cli.caps import CAPS, Caps
 from helpers.cli.notebooks import Job, all_notebooks, as_recorded, find_notebook, name_of
 from helpers.cli.parameters import checked, defaults
+from helpers.cli.stopping import Brake
 from helpers.errors import CapReached, FlaneurError, InputError
+
+
+def path(typed: str) -> Path:
+    """A shell leaves the ~ of `--out=~/x` as it is."""
+    return Path(typed).expanduser()
 
 
 def parser() -> argparse.ArgumentParser:
@@ -29,78 +40,104 @@ def parser() -> argparse.ArgumentParser:
         return command
 
     run = for_notebooks("run", "execute notebooks")
-    run.add_argument("--out", type=Path, metavar="DIR", help="where the results go (default: runs)")
+    run.add_argument("--out", type=path, metavar="DIR", help="where the results go (default: runs)")
+    run.add_argument("--workers", type=int, default=1, metavar="N", help="notebooks at once (default: 1)")
     for_notebooks("estimate", "count calls, tokens and dollars or minutes, spending nothing")
     record = for_notebooks("record", "write a recording that others can replay")
-    record.add_argument("--to", type=Path, metavar="DIR", help="a folder of your own, for FLANEUR_RECORDINGS")
+    record.add_argument("--to", type=path, metavar="DIR", help="a folder of your own, for FLANEUR_RECORDINGS")
     sweep = for_notebooks("sweep", "execute a notebook over a grid of parameters, and gather its tables")
     sweep.add_argument("-g", nargs=2, action="append", default=[], metavar=("NAME", "A,B,C"), help="values to sweep")
-    sweep.add_argument("-f", "--file", type=Path, help="YAML: lists of values by name, or a list of runs")
-    sweep.add_argument("--out", type=Path, default=Path("runs/sweep"), metavar="DIR")
+    sweep.add_argument("-f", "--file", type=path, help="YAML: lists of values by name, or a list of runs")
+    sweep.add_argument("--out", type=path, default=Path("runs/sweep"), metavar="DIR")
     sweep.add_argument("--workers", type=int, metavar="N", help="runs at once (default: as cores and memory allow)")
     sweep.add_argument("--dask", metavar="ADDRESS", help="the scheduler of a Dask cluster")
     init = commands.add_parser("init", help="lay out the notebooks and example files to edit")
-    init.add_argument("folder", type=Path)
+    init.add_argument("folder", type=path)
     grade = commands.add_parser("grade", help="run a class's exercise notebooks; this runs the students' code")
-    grade.add_argument("folder", type=Path, metavar="PATH", help="a folder of submissions, or one notebook")
+    grade.add_argument("folder", type=path, metavar="PATH", help="a folder of submissions, or one notebook")
     grade.add_argument("--timeout", type=float, default=120, metavar="SECONDS", help="for each notebook (default: 120)")
-    grade.add_argument("--out", type=Path, default=Path("grades.csv"), metavar="FILE")
+    grade.add_argument("--out", type=path, default=Path("grades.csv"), metavar="FILE")
     return top
 
 
 def jobs(args: argparse.Namespace) -> list[Job]:
-    """Each notebook with its checked parameters. Of several notebooks, each gets those that it has."""
+    """Each notebook with its checked parameters. Of several, each gets those that it has, and all the caps."""
     notebooks = all_notebooks() if getattr(args, "all", False) else [find_notebook(name) for name in args.notebooks]
     if not notebooks:
         raise InputError(f"Name a notebook, as in `flaneur {args.command} 04`.")
+    if vars(args).get("workers") is not None and args.workers < 1:
+        raise InputError(f"--workers is {args.workers}. Give 1 or more.")
+    notebooks = list(dict.fromkeys(notebooks))
     names = [name_of(notebook) for notebook in notebooks]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two of these notebooks are called {twice[0]}. Rename one, or give each its own command.")
     if args.command != "record" and os.environ.get("FLANEUR_RECORDINGS"):
         notebooks = [as_recorded(notebook) for notebook in notebooks]
     given = dict(args.p)
-    anywhere = {name for notebook in notebooks for name in defaults(notebook)}
+    anywhere = {name for notebook in notebooks for name in defaults(notebook)} - set(CAPS)
     return [
         Job(n, name, checked(n, {k: v for k, v in given.items() if k in defaults(n) or k not in anywhere}))
         for n, name in zip(notebooks, names, strict=True)
     ]
 
 
-def run(args: argparse.Namespace) -> None:
+def in_order(todo: list[Job], do: Callable[[Job], dict[str, Any]]) -> None:
+    """Do each job with what those before it have left of the command's caps."""
+    caps = Caps(todo[0].parameters)
+    for job in todo:
+        try:
+            caps.spend(do(job._replace(parameters=job.parameters | caps.left())))
+        except CapReached as error:
+            if not caps.limits or job is todo[0]:
+                raise
+            raise caps.reached(job.name, error) from None
+
+
+def run(args: argparse.Namespace, brake: Brake) -> None:
     from helpers.cli.execute import execute, summary
 
-    spent = {"max_calls": 0, "budget_usd": 0}  # a cap is for the whole command
-    for notebook, name, parameters in jobs(args):
-        out = args.out or Path(parameters.get("out", "runs"))
-        left = {cap: max(0, parameters[cap] - used) for cap, used in spent.items() if parameters.get(cap) is not None}
-        result = execute(notebook, parameters | left, out, name=name)
-        spent["max_calls"] += result.get("calls", {}).get("live", 0)
-        spent["budget_usd"] += result.get("cost") or 0
-        print(f"{out / name}: {summary(result)}", flush=True)
+    def do(job: Job) -> dict[str, Any]:
+        out = args.out or Path(job.parameters.get("out", "runs"))
+        result = execute(job.notebook, job.parameters, out, name=job.name, brake=brake)
+        print(f"{out / job.name}: {summary(result)}", flush=True)
+        return result
+
+    todo = jobs(args)
+    if args.workers == 1 or Caps(todo[0].parameters).limits:
+        in_order(todo, do)
+    else:
+        with ThreadPoolExecutor(args.workers) as threads:
+            list(threads.map(do, todo))
 
 
-def record(args: argparse.Namespace) -> None:
+def record(args: argparse.Namespace, brake: Brake) -> None:
     from helpers.cli.execute import summary
     from helpers.cli.record import record
 
-    for job in jobs(args):
-        print(f"Recorded {job.name}: {summary(record(job, args.to))}", flush=True)
+    def do(job: Job) -> dict[str, Any]:
+        result = record(job, args.to, brake)
+        print(f"Recorded {job.name}: {summary(result)}", flush=True)
+        return result
+
+    in_order(jobs(args), do)
 
 
-def estimate(args: argparse.Namespace) -> None:
+def estimate(args: argparse.Namespace, brake: Brake) -> None:
     from helpers.cli.estimate import estimate
 
-    print(estimate(jobs(args)))
+    print(estimate(jobs(args), brake))
 
 
-def sweep(args: argparse.Namespace) -> None:
+def sweep(args: argparse.Namespace, brake: Brake) -> None:
     from helpers.cli.sweep import grid, sweep
 
     (notebook, _, fixed), *others = jobs(args)
-    if others or (args.workers is not None and args.workers < 1):
-        raise InputError("A sweep takes one notebook, and --workers of 1 or more.")
-    sweep(notebook, fixed, grid(notebook, args.g, args.file), args.out, args.workers, args.dask)
+    if others:
+        raise InputError("A sweep takes one notebook.")
+    sweep(notebook, fixed, grid(notebook, args.g, args.file), args.out, args.workers, args.dask, brake)
 
 
-def init(args: argparse.Namespace) -> None:
+def init(args: argparse.Namespace, _brake: Brake) -> None:
     kept = 0
     examples = [folder for folder in paths.DATA.iterdir() if folder.is_dir() and folder.name != "recordings"]
     for part in (paths.NOTEBOOKS, *examples):
@@ -121,7 +158,7 @@ def init(args: argparse.Namespace) -> None:
         print(f"{kept} files were there already, and were left as they are.")
 
 
-def grade(args: argparse.Namespace) -> None:
+def grade(args: argparse.Namespace, _brake: Brake) -> None:
     from helpers.course.grading import grade
 
     table = grade(args.folder, args.timeout, args.out)
@@ -132,16 +169,18 @@ def grade(args: argparse.Namespace) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Exits with 2 for bad input, 3 at a cap, and 1 for any other failure."""
-    args = parser().parse_args(argv)
+    """Exits with 2 for bad input, 3 at a cap, 1 for any other failure, and 128 + N on signal N."""
+    args, brake = parser().parse_args(argv), Brake()
     try:
-        {f.__name__: f for f in (run, record, estimate, sweep, init, grade)}[args.command](args)
+        with brake.on_signals():
+            {f.__name__: f for f in (run, record, estimate, sweep, init, grade)}[args.command](args, brake)
     except (FlaneurError, OSError) as error:
         print(f"flaneur: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 3 if isinstance(error, CapReached) else 1
-    except KeyboardInterrupt:
-        print("flaneur: interrupted. Finished calls are kept; run the same command to go on.", file=sys.stderr)
-        return 130
+    except KeyboardInterrupt as interrupt:
+        kept = str(interrupt) or "Interrupted. Finished calls are kept; run the same command to go on."
+        print(f"flaneur: {kept}", file=sys.stderr)
+        return 128 + (brake.pulled or signal.SIGINT)
     return 0
 
 

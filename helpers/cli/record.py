@@ -10,6 +10,7 @@ import nbformat
 from helpers import paths
 from helpers.cli.execute import execute, in_checkout
 from helpers.cli.notebooks import GUIDED, Job
+from helpers.cli.stopping import Brake
 from helpers.errors import InputError
 from helpers.models.stamps import write_stamp
 
@@ -18,7 +19,7 @@ SHIPPED = paths.DATA / "recordings"
 BARE = {"FLANEUR_DATA": None, "FLANEUR_OFFLINE": "1", "FLANEUR_RECORDINGS": None}
 
 
-def record(job: Job, to: Path | None) -> dict[str, Any]:
+def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, Any]:
     """Run the notebook, live where needed, and write every call that it used. Calls already journalled are reused."""
     notebook, name, parameters = job
     target = ((to or SHIPPED).expanduser() / f"{name}.jsonl").resolve()
@@ -33,7 +34,7 @@ def record(job: Job, to: Path | None) -> dict[str, Any]:
     source = nbformat.read(notebook, 4)
     with tempfile.TemporaryDirectory() as scratch:
         calls = Path(scratch) / "calls.jsonl"
-        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(calls)}, name=name)
+        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(calls)}, name=name, brake=brake)
         if not calls.exists():
             raise InputError(f"{notebook.name} never calls study.finish(), so there is nothing to record.")
         kept = f"{name}.recorded.ipynb" if to else f"notebooks/{notebook.name}"
@@ -42,7 +43,7 @@ def record(job: Job, to: Path | None) -> dict[str, Any]:
         write_stamp(target, kept, defining)
         paths.write_whole(target, calls.read_bytes())
     if not to:
-        publish(notebook)
+        publish(notebook, brake)
     return run
 
 
@@ -54,10 +55,10 @@ def without_outputs(notebook: Any) -> Any:
     return notebook
 
 
-def publish(notebook: Path) -> None:
+def publish(notebook: Path, brake: Brake | None = None) -> None:
     """Renew the committed outputs and figures from a replay, and for notebook 03 the cast."""
     with tempfile.TemporaryDirectory() as scratch:
-        execute(notebook, {"mode": "replay"}, Path(scratch), {**BARE, "FLANEUR_CACHE": scratch})
+        execute(notebook, {"mode": "replay"}, Path(scratch), {**BARE, "FLANEUR_CACHE": scratch}, brake=brake)
         folder = Path(scratch) / notebook.stem
         paths.write_whole(notebook, nbformat.writes(tidy(nbformat.read(folder / notebook.name, 4))) + "\n")
         for old in (paths.ROOT / "figures").glob(f"{notebook.stem[:2]}_*"):

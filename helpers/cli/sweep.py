@@ -3,15 +3,12 @@
 import io
 import itertools
 import json
-import multiprocessing
 import os
 import re
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
-from queue import Queue
 from typing import Any
 
 import pandas as pd
@@ -21,18 +18,21 @@ from tqdm import tqdm
 from helpers import paths
 from helpers.chance import digest
 from helpers.cli import remote
-from helpers.cli.execute import attempt, read_run
+from helpers.cli.caps import CAPS, Caps
+from helpers.cli.execute import LOST, attempt
 from helpers.cli.parameters import checked, defaults
-from helpers.errors import CapReached, FlaneurError, InputError
+from helpers.cli.stopping import Brake
+from helpers.errors import FlaneurError, InputError, Unavailable
 from helpers.files.tables import to_csv
 from helpers.files.text import read_data
 from helpers.models.loading import is_hosted
 from helpers.models.source import SIZES
+from helpers.run_folder import read_run
 
-CAPS = ("max_calls", "budget_usd")
 MAX_RUNS = 10_000
 Parameters = dict[str, Any]
-Runner = Callable[[Parameters, Path], str]
+Runner = Callable[[Parameters, Path], str]  # does a run in a folder, and returns its failure or nothing
+Width = Callable[[], int]  # how many runs fit at present
 
 
 def grid(notebook: Path, typed: Sequence[Sequence[str]], file: Path | None) -> list[Parameters]:
@@ -60,7 +60,7 @@ def folder_name(notebook: Path, parameters: Parameters, swept: Parameters) -> st
     code = [cell["source"] for cell in json.loads(notebook.read_bytes())["cells"] if cell["cell_type"] == "code"]
     files = [
         (f.name, f.stat().st_size, f.stat().st_mtime_ns)
-        for needed in remote.inputs(parameters).values()
+        for needed in remote.inputs(notebook, parameters).values()
         for f in needed
     ]
     words = re.sub(r"[^A-Za-z0-9.]+", "-", " ".join(f"{k} {v}" for k, v in swept.items()))[:50].strip("-.")
@@ -84,43 +84,38 @@ def fitting_workers(notebook: Path, runs: Sequence[Parameters]) -> int:
 
 
 @contextmanager
-def on_processes(notebook: Path, workers: int) -> Iterator[tuple[Runner, int]]:
+def on_processes(notebook: Path, workers: int, brake: Brake) -> Iterator[tuple[Runner, Width]]:
+    """Each run has a kernel of its own on this machine."""
     threads = {"OMP_NUM_THREADS": str(max(1, (os.cpu_count() or 1) // workers))} if workers > 1 else {}
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        yield lambda parameters, folder: pool.submit(attempt, notebook, parameters, folder, threads).result(), workers
+    yield lambda parameters, folder: attempt(notebook, parameters, folder, threads, brake), lambda: workers
 
 
 @contextmanager
-def on_cluster(notebook: Path, address: str, journal: Path) -> Iterator[tuple[Runner, int]]:
-    """One run at a time on each worker, so that none loads a model twice."""
+def on_cluster(notebook: Path, address: str, out: Path, brake: Brake) -> Iterator[tuple[Runner, Width]]:
+    """Each run goes to a Dask worker."""
     try:
-        from distributed import Client
+        from helpers.cli.cluster import Client, Cluster
     except ImportError:
         raise InputError("--dask needs the dask extra. Install flaneur[dask].") from None
-    with Client(address, timeout=15) as client:
-        client.wait_for_workers(1, timeout=60)
-        idle: Queue[str] = Queue()
-        for worker in client.nthreads():
-            idle.put(worker)
-        lock = threading.Lock()
+    try:
+        client = Client(address, timeout=15)
+    except (OSError, ValueError) as error:
+        raise Unavailable(f"No Dask scheduler answers at {address}: {error}. Check --dask.") from None
+    with client:
+        cluster = Cluster(client, notebook, out, brake)
+        yield cluster.run, cluster.width
 
-        def run(parameters: Parameters, folder: Path) -> str:
-            worker = idle.get()
-            try:
-                with lock:
-                    parcel = remote.pack(notebook, parameters, journal)
-                sent = client.scatter([parcel], workers=[worker], hash=False)[0]
-                task = client.submit(remote.run_parcel, sent, pure=False, workers=[worker], allow_other_workers=True)
-                failure, files, lines = task.result()
-            finally:
-                idle.put(worker)
-            with lock, journal.open("ab") as file:
-                file.write(lines)
-            for name, content in files.items():
-                paths.write_whole(folder / name, content)
-            return str(failure)
 
-        yield run, idle.qsize()
+def in_turn(do: Callable[[int], None], todo: Sequence[int], width: Width, brake: Brake) -> Iterator[None]:
+    """Keep as many runs going as fit, until all are done or the brake is pulled. Yields as each ends."""
+    waiting = list(reversed(todo))
+    running: set[Future[None]] = set()
+    with ThreadPoolExecutor(len(todo) or 1) as threads:
+        while running or (waiting and not brake.pulled):
+            while waiting and not brake.pulled and len(running) < width():
+                running.add(threads.submit(do, waiting.pop()))
+            done, running = wait(running, 1, FIRST_COMPLETED)
+            yield from (future.result() for future in done)
 
 
 def sweep(
@@ -130,51 +125,47 @@ def sweep(
     out: Path,
     workers: int | None = None,
     dask: str | None = None,
+    brake: Brake | None = None,
 ) -> None:
     """Do the runs that OUT lacks, then gather each table. Under a cap they go one at a time, each with what is left."""
     out.mkdir(parents=True, exist_ok=True)
+    brake, caps = brake or Brake(), Caps(fixed)
     folders = [out / "runs" / folder_name(notebook, fixed | run, run) for run in runs]
     todo = [i for i, folder in enumerate(folders) if read_run(folder / notebook.stem).get("status") != "finished"]
-    left = {cap: fixed[cap] for cap in CAPS if fixed.get(cap) is not None}
-    failures: dict[int, str] = {}
-    capped = threading.Event()
-    workers = 1 if left else min(workers or fitting_workers(notebook, [fixed | run for run in runs]), len(todo) or 1)
-    with (
-        on_cluster(notebook, dask, out / "journal.jsonl") if dask else on_processes(notebook, workers) as (
-            runner,
-            width,
-        )
-    ):
+    failures = dict.fromkeys(todo, "not started")
+    ending: list[FlaneurError] = []  # why no more runs may start
+    workers = min(workers or fitting_workers(notebook, [fixed | run for run in runs]), len(todo) or 1)
+    workers = 1 if caps.limits else workers
+    place = on_cluster(notebook, dask, out, brake) if dask else on_processes(notebook, workers, brake)
+    with place as (runner, width):
 
         def do(i: int) -> None:
+            if ending:
+                return
             try:
-                failures[i] = (
-                    "not started: the cap was reached"
-                    if capped.is_set()
-                    else runner(fixed | runs[i] | left, folders[i])
-                )
-            except Exception as error:  # a lost worker fails its run alone
-                failures[i] = f"{type(error).__name__}: {error}"
-            spent = read_run(folders[i] / notebook.stem)
-            # A run that died mid-cell has spent an unknown amount, so the rest of the cap cannot be handed on.
-            if left and (failures[i].startswith("CapReached") or spent.get("status") == "running"):
-                capped.set()
-            for cap, used in zip(CAPS, (spent.get("calls", {}).get("live", 0), spent.get("cost") or 0), strict=True):
-                if cap in left:
-                    left[cap] = max(0, left[cap] - used)
+                failures[i] = runner(fixed | runs[i] | caps.left(), folders[i])
+                spent = read_run(folders[i] / notebook.stem)
+                lost = spent.get("error") == LOST or failures[i].startswith(LOST)
+            except Exception as error:  # trouble with the cluster or the disk fails this run alone
+                failures[i], spent, lost = f"{type(error).__name__}: {error}", {}, True
+            caps.spend(spent)
+            if caps.limits and failures[i].startswith("CapReached"):
+                ending.append(caps.reached(f"the run {runs[i]}", failures[i]))
+            elif caps.limits and lost:
+                unknown = "What that run spent is unknown, so the rest of the cap was not handed on."
+                ending.append(FlaneurError(f"{runs[i]}: {failures[i]}\n{unknown} Run the same command to go on."))
 
-        with ThreadPoolExecutor(1 if left else width) as threads:
-            list(tqdm(threads.map(do, todo), notebook.stem, len(todo), unit="run", disable=None))
-    failures = {i: failure for i, failure in sorted(failures.items()) if failure}
+        turns = in_turn(do, todo, (lambda: 1) if caps.limits else width, brake)
+        list(tqdm(turns, notebook.stem, len(todo), unit="run", disable=None))
+    failures = {i: failure for i, failure in failures.items() if failure}
     gather(notebook, runs, folders, failures, out)
     print(
         f"{len(runs) - len(failures)} of {len(runs)} runs are finished ({len(runs) - len(todo)} were already). "
         f"Tables: {out}"
     )
-    if capped.is_set():
-        raise CapReached(
-            "The sweep stopped at its cap. Run the same command with a higher cap to go on without paying twice."
-        )
+    brake.check()
+    if ending:
+        raise ending[0]
     if failures:
         raise FlaneurError(
             "\n".join([f"{len(failures)} runs failed:", *(f"  {runs[i]}: {why}" for i, why in failures.items())])
@@ -205,5 +196,10 @@ def gather(notebook: Path, runs: list[Parameters], folders: list[Path], failures
             # Our own tables are safe to open already, and a second pass would take their negative numbers for formulas.
             safe = pd.read_csv(io.StringIO(to_csv(columns)), dtype=str, keep_default_na=False, skip_blank_lines=False)
             tables.setdefault(file, []).append(pd.concat([safe, table], axis=1))
+    # A table of an earlier sweep, if this one has none of its name, would pass for this one's.
+    earlier = {file for run in out.glob("runs/*/*/run.json") for file in read_run(run.parent).get("files", [])}
+    for stale in out.glob("*.csv"):
+        if stale.name in earlier - set(tables):
+            stale.unlink()
     for file, parts in tables.items():
         paths.write_whole(out / file, pd.concat(parts).to_csv(index=False, lineterminator="\n"))

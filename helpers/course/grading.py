@@ -51,6 +51,15 @@ def sit(path: Path, results: Path) -> None:
             file.write(json.dumps([exercise, verdict]) + "\n")
 
 
+def end(child: psutil.Popen) -> None:
+    """Kill a submission that still runs, with all that it started."""
+    with contextlib.suppress(psutil.Error):
+        for process in [*child.children(recursive=True), child]:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+    child.wait()
+
+
 def mark(path: Path, timeout: float) -> tuple[dict[str, bool], list[str]]:
     """Whether each exercise passed, and notes."""
     try:
@@ -78,10 +87,8 @@ def mark(path: Path, timeout: float) -> tuple[dict[str, bool], list[str]]:
                 child.wait(timeout)
             except psutil.TimeoutExpired:
                 notes.append(f"{path.name}: timed out after {timeout:g} s")
-                for process in [*child.children(recursive=True), child]:
-                    with contextlib.suppress(psutil.Error):
-                        process.kill()
-                child.wait()
+            finally:
+                end(child)
         with contextlib.suppress(OSError, ValueError):
             verdicts = dict(map(json.loads, results.read_text(encoding="utf-8").splitlines()))
     if len(verdicts) < len(exercises) and not notes:

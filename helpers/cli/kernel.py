@@ -1,0 +1,50 @@
+"""The program that a command starts as its kernel: ipykernel, tied to the command by the pipe on its standard input.
+
+A byte on the pipe interrupts the cell, which then keeps the replies that are paid for. When the pipe closes, as it does
+if the command is killed, the kernel ends at once, and so spends no more.
+"""
+
+import _thread
+import os
+import signal
+import threading
+import time
+from typing import Any
+
+from ipykernel.kernelapp import IPKernelApp
+
+GRACE_SECONDS = 60
+
+
+def interrupt(in_cell: threading.Event) -> None:
+    """Interrupt the cell that runs, or the next one. End the kernel if the cell goes on regardless."""
+    in_cell.wait()
+    if hasattr(signal, "pthread_kill"):  # unlike interrupt_main, this also ends a wait
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    else:
+        _thread.interrupt_main()
+    time.sleep(GRACE_SECONDS)
+    os._exit(1)
+
+
+def listen(pipe: int, in_cell: threading.Event) -> None:
+    """Obey the command for as long as it lives."""
+    while os.read(pipe, 1):
+        threading.Thread(target=interrupt, args=(in_cell,), daemon=True).start()
+    os._exit(1)
+
+
+def main() -> None:
+    """Start the kernel. A program that a cell starts gets an empty input, not the pipe."""
+    in_cell = threading.Event()
+    threading.Thread(target=listen, args=(os.dup(0), in_cell), daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    app: Any = IPKernelApp.instance()
+    app.initialize()
+    app.shell.events.register("pre_run_cell", lambda _info: in_cell.set())
+    app.shell.events.register("post_run_cell", lambda _result: in_cell.clear())
+    app.start()
+
+
+if __name__ == "__main__":
+    main()
