@@ -186,5 +186,7 @@ def test_a_worker_that_joins_later_takes_over_from_a_dead_one_and_knows_its_call
     Path("cache").mkdir()
     Path("cache/journal.jsonl").touch()
     with LocalCluster(n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        assert flaneur("sweep", notebook(PLAIN + DIES_ONCE), "-g", "seed", "1,2", "--dask", cluster.scheduler_address) == 0
+        assert (
+            flaneur("sweep", notebook(PLAIN + DIES_ONCE), "-g", "seed", "1,2", "--dask", cluster.scheduler_address) == 0
+        )
     assert pd.read_csv("runs/sweep/sweep.csv")["status"].tolist() == ["finished"] * 2 and journalled() == 2
