@@ -9,6 +9,7 @@ import pandas as pd
 import pillow_heif
 import pytest
 import yaml
+from helpers.mind.casting import read_cast
 from PIL import Image
 
 from helpers.errors import InputError
@@ -16,7 +17,6 @@ from helpers.files import pictures
 from helpers.files.tables import to_csv
 from helpers.gaze import read_scene
 from helpers.mind import Persona
-from helpers.mind.casting import read_cast
 from helpers.mind.persona import cast_table
 from helpers.streets.building import world_from_photos
 from helpers.streets.photos import folder_photos
@@ -69,7 +69,7 @@ def test_a_cast_as_xlsx_json_or_yaml():
     ("text", "said"),
     [
         ("name,age\nAnn,30\nBo,old", "row 3: age is 'old'"),
-        ("name,age\nAnn,12", "row 2: .*outside 18"),
+        ("name,age\nAnn,130", "row 2: .*outside 0 to 120"),
         ("name,age\nAnn,30\nann,31", "row 3: .*repeated"),
         ("name,age,traits\nAnn,30,shy,kind", "row 2: .*more cells"),
         ('name,age,traits\nAnn,30,"shy\nBo,40,x', "row 3: .*quotes"),

@@ -1,26 +1,24 @@
 """Tables as people save them (CSV in its dialects, xlsx, JSON, YAML), and CSV that is safe to open."""
 
-import csv
-import io
 import math
 import re
 import unicodedata
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.files.text import existing, read_data, read_text
+from helpers.files.grids import BROKEN, FORMULA, Grid, grids
+from helpers.files.text import existing, tell
 
 Columns = Mapping[str, Sequence[str]]  # our name for each column, and other names that users give it
-Grid = list[tuple[int, list[str]]]  # row number and cells
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
-BROKEN = "\0"
-FORMULA = r"[=+\-@\t\r]"
+HEADER_WITHIN = 50  # rows
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -39,11 +37,19 @@ def to_csv(table: pd.DataFrame) -> str:
 
 def header_name(text: str) -> str:
     """'  Age (years) ' and 'AGE' are the same header."""
-    return re.sub(r"[\W_]+", "_", re.sub(r"[(\[].*[)\]]", "", text).casefold()).strip("_")
+    return full_name(re.sub(r"[(\[].*[)\]]", "", text))
+
+
+def full_name(text: str) -> str:
+    """'Income (USD)' as 'income_usd'."""
+    kept = [c if c.isalnum() or unicodedata.category(c).startswith("M") else " " for c in text.casefold()]
+    return "_".join("".join(kept).split())
 
 
 @dataclass(frozen=True)
 class Row:
+    """A row's cells as text, by column. `row["age"]` is empty where there is no such column."""
+
     file: str
     line: int
     cells: dict[str, str]
@@ -72,81 +78,106 @@ class Row:
         return value
 
 
-def read_table(path: str | Path, columns: Columns, required: Sequence[str]) -> list[Row]:
-    """The rows under the first line that names the required columns. Other columns keep their own names."""
+@dataclass(frozen=True)
+class Header:
+    """A table's header row. `names` are ours where we know the column, and `titles` are as the file has them."""
+
+    path: Path
+    separator: str
+    line: int
+    names: list[str]
+    titles: list[str]
+
+    def report(self, used: Iterable[str]) -> None:
+        """Tell the user which columns a reader used, and which it left."""
+        used = set(used)
+        titles = [(name, " ".join(title.split())) for name, title in zip(self.names, self.titles, strict=True) if title]
+        taken = [title for name, title in titles if name in used]
+        left = [title for name, title in titles if name not in used]
+        tell(self.path, f"used the columns {_listed(taken)}; left {_listed(left)}.")
+
+
+def _listed(titles: list[str], most: int = 20) -> str:
+    more = f" and {len(titles) - most} more" if len(titles) > most else ""
+    return ", ".join(titles[:most]) + more if titles else "none"
+
+
+class Table(list[Row]):
+    """The rows of a file, with its `header`."""
+
+    def __init__(self, header: Header, rows: Iterable[Row]) -> None:
+        super().__init__(rows)
+        self.header = header
+
+    def report(self, used: Iterable[str]) -> None:
+        """Tell the user that the columns with these names were used, and that the others were left."""
+        self.header.report(used)
+
+
+def read_table(path: str | Path, columns: Columns, required: Sequence[str]) -> Table:
+    """The rows under the line that best names `columns`. Other columns keep their own names, in lower case.
+
+    rows = read_table("walks.csv", {"who": ["walker"], "steps": []}, required=["who"])
+    rows.report(used=["who", "steps"])
+    """
+    table = Table(*open_table(path, columns, required))
+    if not table:
+        raise InputError(f"{Path(path).name} has a header and no rows. Add some.")
+    return table
+
+
+def open_table(path: str | Path, columns: Columns, required: Sequence[str]) -> tuple[Header, Iterator[Row]]:
+    """The header, and the rows one at a time: `read_table` for a file that may be large."""
     path = existing(path)
-    names = {header_name(other): ours for ours, others in columns.items() for other in (ours, *others)}
-    found = []
-    for separator, grid in _grids(path):
-        for at, (_, cells) in enumerate(grid[:50]):
-            own = [header_name(cell) for cell in cells]
-            header = [name if names.get(name) in own else names.get(name, name) for name in own]
-            if set(required) <= set(header) and (sum(map(bool, header)) > 1 or len(required) == 1):
-                found.append((separator, header, grid[at + 1 :]))
-                break
+    ours = {header_name(other): name for name, others in columns.items() for other in (name, *others)}
+
+    def known(header: Header) -> int:
+        return len(set(header.names) & set(columns))
+
+    found, nearest = [], []
+    for separator, grid in grids(path):
+        top = list(islice(grid, HEADER_WITHIN))
+        headers = [Header(path, separator, line, _names(cells, ours), cells) for line, cells in top]
+        nearest += headers
+        if fitting := [header for header in headers if known(header) and set(required) <= set(header.names)]:
+            header = max(fitting, key=known)
+            found.append((header, chain(top[headers.index(header) + 1 :], grid)))
     if not found:
-        wanted = "; ".join(" or ".join([name, *columns[name]]) for name in required)
-        raise InputError(f"{path.name} has no header row with the columns it needs ({wanted}). Add or rename them.")
-    if len(found) > 1 and found[0][0] == "sheet":
-        raise InputError(f"{path.name} has {len(found)} sheets with these columns. Keep one.")
-    separator, header, body = max(found, key=lambda option: len(option[1]))
-    if twice := [name for name in columns if header.count(name) > 1]:
+        raise _no_header(path, columns, required, max(nearest, key=known, default=None))
+    header, body = max(found, key=lambda option: (known(option[0]), len(option[0].names)))
+    if header.separator == "sheet" and (sheets := sum(known(other) == known(header) for other, _ in found)) > 1:
+        raise InputError(f"{path.name} has {sheets} sheets with these columns. Keep one.")
+    if twice := [name for name in columns if header.names.count(name) > 1]:
         raise InputError(f"{path.name} has two columns that mean {twice[0]!r}. Remove or rename one.")
-    rows = []
+    return header, _rows(header, body)
+
+
+def _names(titles: list[str], ours: Mapping[str, str]) -> list[str]:
+    """Our name for each column that we know. Others that differ only within brackets keep those words."""
+    own = [header_name(title) for title in titles]
+    counts = Counter(own)
+    names = [name if ours.get(name) in counts else ours.get(name, name) for name in own]
+    return [full_name(t) if counts[n] > 1 and n not in ours else n for n, t in zip(names, titles, strict=True)]
+
+
+def _no_header(path: Path, columns: Columns, required: Sequence[str], nearest: Header | None) -> InputError:
+    missing = [name for name in required if not nearest or name not in nearest.names]
+    wanted = "; ".join(" or ".join([name, *columns[name]]) for name in missing)
+    if not required:
+        wanted = f"at least one of {', '.join(list(columns)[:6])}"
+    return InputError(f"{path.name} has no header row with the columns it needs ({wanted}). Add or rename them.")
+
+
+def _rows(header: Header, body: Grid) -> Iterator[Row]:
+    width = max(i for i, name in enumerate(header.names) if name) + 1
+    titles = [title.casefold() for title in header.titles]
     for line, cells in body:
-        if not any(cells) or [names.get(header_name(c), header_name(c)) for c in cells] == header:
+        if not any(cells) or [cell.casefold() for cell in cells] == titles:
             continue
-        row = Row(path.name, line, dict(zip(header, cells, strict=False)), separator == ",")
+        row = Row(header.path.name, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
         if cells[0] == BROKEN:
             raise row.error(f"{cells[1]}. Check the quotes in this row and those before it.")
-        if any(cells[max(i for i, name in enumerate(header) if name) + 1 :]):
-            raise row.error(f"it has more cells than the header. Put quotes around a value that holds {separator!r}.")
-        rows.append(row)
-    if not rows:
-        raise InputError(f"{path.name} has a header and no rows. Add some.")
-    return rows
-
-
-def _clean(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_clean, value))
-    text = (
-        ""
-        if value is None
-        else unicodedata.normalize("NFC", str(value)).replace("\xa0", " ").strip(" \t\n\u200b\ufeff")
-    )
-    return re.sub(rf"^'(?=\s*{FORMULA})", "", text)
-
-
-def _grids(path: Path) -> list[tuple[str, Grid]]:
-    """Each way in which the file could be a table."""
-    ending = path.suffix.lower()
-    if ending in (".json", ".yaml", ".yml"):
-        data = read_data(path)
-        lists = [v for v in data.values() if isinstance(v, list)] if isinstance(data, dict) else [data]
-        if len(lists) != 1 or not isinstance(lists[0], list) or not all(isinstance(r, dict) for r in lists[0]):
-            raise InputError(f"{path.name} must hold one list of records, each with named fields.")
-        records = [{header_name(str(k)): v for k, v in record.items()} for record in lists[0]]
-        header = list(dict.fromkeys(key for record in records for key in record))
-        return [("", [(0, header), *((n, [_clean(r.get(k)) for k in header]) for n, r in enumerate(records, 1))])]
-    if ending in (".xlsx", ".xlsm") or zipfile.is_zipfile(path):
-        import openpyxl
-
-        try:
-            if sum(part.file_size for part in zipfile.ZipFile(path).infolist()) > 10**9:
-                raise ValueError("it unpacks to over 1 GB")
-            sheets = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), data_only=True).worksheets
-        except (zipfile.BadZipFile, KeyError, ValueError, OSError) as error:
-            raise InputError(f"{path.name} is not a usable workbook ({error}). Save it again as xlsx.") from None
-        return [("sheet", [(n, [_clean(c) for c in row]) for n, row in enumerate(s.values, 1)]) for s in sheets]
-    text, grids = read_text(path), []
-    for separator in ",;\t|":
-        tidy = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
-        reader = csv.reader(io.StringIO(tidy), delimiter=separator, skipinitialspace=True, strict=True)
-        grid: Grid = []
-        try:
-            grid.extend((reader.line_num, [_clean(cell) for cell in row]) for row in reader)
-        except csv.Error as error:
-            grid.append((reader.line_num, [BROKEN, str(error)]))  # it counts only if this separator finds the header
-        grids.append((separator, grid))
-    return grids
+        if any(cells[width:]):
+            fix = f"Put quotes around a value that holds {header.separator!r}."
+            raise row.error(f"it has more cells than the header. {fix}")
+        yield row

@@ -13,6 +13,12 @@ from helpers.errors import InputError
 MAX_BYTES = 100_000_000
 
 
+def tell(path: Path, news: str) -> None:
+    """One line on how a user's file was read. The shipped files need none."""
+    if paths.DATA not in path.resolve().parents:
+        print(f"{path.name}: {news}")
+
+
 def existing(path: str | Path, limit: int = MAX_BYTES) -> Path:
     path = Path(path).expanduser()
     if not path.is_file():

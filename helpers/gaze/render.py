@@ -3,23 +3,28 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from helpers.gaze.scene import DT, EYE_HEIGHT
 from helpers.gaze.shapes import SHAPES
 
-if TYPE_CHECKING:
-    from helpers.gaze.scene import Stage
-
+EYE_HEIGHT, DT = 1.6, 0.2  # in metres, and the seconds in a tick
 FOV = 90.0  # degrees across
 SMALLEST = 0.002  # the share of the view that an entity must fill to count as seen
 SKINS = ("", "ball", "text", "windows", "stripes")
 CORNERS = np.array([[(i >> axis) & 1 for axis in range(3)] for i in range(8)], bool)
 EDGES = np.array([(i, i | 1 << axis) for i in range(8) for axis in range(3) if not (i >> axis) & 1])
 NEAR = 0.02
+
+
+class Staged(Protocol):
+    """What drawing needs of a `Stage`."""
+
+    scene: Any
+    entities: Any
+    track: Any
 
 
 @dataclass(frozen=True)
@@ -59,7 +64,7 @@ def lettering(text: str) -> Any:
     return np.asarray(image) > 100
 
 
-def solids(stage: "Stage", tick: int) -> tuple[Any, Any]:
+def solids(stage: Staged, tick: int) -> tuple[Any, Any]:
     """Every part in the scene, measured from the eye, and the number of the entity that owns it (-1 for scenery)."""
     scenery = [
         [*map(min, (b.x, b.y, b.z)), *map(max, (b.x, b.y, b.z)), *rgb(b.colour), SKINS.index(b.skin)]
@@ -100,7 +105,7 @@ def candidates(boxes: Any, camera: Any, width: int, height: int, focal: float) -
     return part, (low[part, 1] + row) * width + low[part, 0] + column
 
 
-def render(stage: "Stage", tick: int, yaw: float, pitch: float, width: int = 80) -> View:
+def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80) -> View:
     height, focal, camera = width * 3 // 4, width / 2 / math.tan(math.radians(FOV / 2)), axes_of(yaw, pitch)
     row, column = np.divmod(np.arange(width * height), width)
     # The odd offsets keep rays off the exact edges of boxes with round sizes, where machines could round apart.
@@ -148,7 +153,7 @@ def render(stage: "Stage", tick: int, yaw: float, pitch: float, width: int = 80)
     )
 
 
-def paint(stage: "Stage", tick: int, boxes: Any, owners: Any, points: Any, face: Any) -> Any:
+def paint(stage: Staged, tick: int, boxes: Any, owners: Any, points: Any, face: Any) -> Any:
     """The colour of each point that was hit: its part's, or that of paving, windows, stripes or letters."""
     colours, skin = boxes[:, 6:9].copy(), boxes[:, 9]
     x, y, z = (points + [*stage.track[tick], EYE_HEIGHT]).T

@@ -14,9 +14,10 @@ from helpers.chance import digest
 from helpers.errors import InputError
 from helpers.files.forms import Form, read_form
 from helpers.files.text import shipped_or_own
+from helpers.gaze.render import DT, EYE_HEIGHT, render
 from helpers.gaze.shapes import SHAPES
 
-SPEED, EYE_HEIGHT, DT = 1.3, 1.6, 0.2
+SPEED = 1.3
 BODY_TURN = 30.0  # degrees a second: slower than the head, which can therefore keep up
 MAX_SECONDS = 600
 CONDITIONS = ("minimal", "distractors")
@@ -108,8 +109,6 @@ class Stage:
     def __init__(
         self, scene: SceneFile, condition: str = "minimal", track: Sequence[Sequence[float]] | None = None
     ) -> None:
-        from helpers.gaze.render import render
-
         if condition not in CONDITIONS:
             raise InputError(f"condition is {condition!r}. Use {' or '.join(CONDITIONS)}.")
         self.scene, self.condition = scene, condition

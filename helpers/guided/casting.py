@@ -10,7 +10,7 @@ from helpers.errors import InputError, UnusableReply
 from helpers.files.text import shipped_or_own
 from helpers.mind.casts import RESERVED, read_cast
 from helpers.mind.persona import Persona
-from helpers.models import Model, Prompt, Template
+from helpers.models import Model, Prompt, Template, load_model, scope
 
 AGES = {"18-29": 0.25, "30-44": 0.3, "45-64": 0.3, "65-85": 0.15}
 GENDERS = {"woman": 0.49, "man": 0.49, "non-binary person": 0.02}
@@ -232,11 +232,13 @@ def _traits(model: Model, cast: list[Persona], stories: list[str], seed: object)
     return [tuple(dict.fromkeys([*good, bad[0]])) for good, bad in pairs]
 
 
-def load_cast(personas: int | str | Path, model: Model, seed: int = 0) -> list[Persona]:
-    """`"default"`, a user's file, or a count: the first so many of the default cast, or above its size a new cast."""
+def load_cast(personas: int | str | Path, model: Model | None = None, seed: int = 0) -> list[Persona]:
+    """`"default"`, a file or folder, or a count: the first so many of the default cast, or a new one if more."""
     if isinstance(personas, str | Path):
         return read_cast(shipped_or_own(personas, "casts"))
     if isinstance(personas, bool) or not isinstance(personas, int) or personas < 0:
         raise InputError(f'personas is {personas!r}. Give "default", a count, or the path of a file.')
     default = read_cast(shipped_or_own("default", "casts"))
-    return default[:personas] if personas <= len(default) else make_cast(personas, model, seed)
+    if personas <= len(default):
+        return default[:personas]
+    return make_cast(personas, model or (scope.study.model if scope.study else load_model()), seed)

@@ -9,6 +9,7 @@ from helpers.mind import asking
 from helpers.mind.asking import Question, Sight, Words
 from helpers.mind.memory import KINDS, Memory, MemoryStream, When, as_time, listed
 from helpers.mind.persona import Persona
+from helpers.mind.saving import save_agent
 from helpers.models import Choice, Model, Prompt, Rating, Template
 from helpers.report.display import card
 
@@ -186,9 +187,7 @@ class Agent:
 
     def save(self, folder: str | Path, form: str = "flaneur") -> None:
         """Write a folder that `load_agent` opens: in our form, or in `cs222`'s."""
-        from helpers.mind.folders import save_agent
-
-        save_agent(self, Path(folder), form)
+        save_agent(self, folder, form)
 
     def _repr_html_(self) -> str:
         return card(self.name, self.persona.backstory, note=f"{len(self.memory)} memories")

@@ -1,32 +1,178 @@
-"""Casts read from users' files."""
+"""Casts read from users' tables, and from folders of agents."""
 
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from helpers.files.tables import read_table
+from helpers.errors import InputError
+from helpers.files.tables import Row, Table, full_name, header_name, read_table
+from helpers.files.text import read_data, tell
 from helpers.mind.persona import Persona
+from helpers.mind.saving import FORMAT
+from helpers.mind.scratch import read_persona, scratch_in
 
 RESERVED = ("no persona", "random walk", "self-avoiding walk", "moderator")
+LONGEST = 4000  # characters of a backstory
+
+# The columns that can give each field. The first that a table has is taken, and any other is an attribute.
+FIELDS = {
+    "name": ("name", "full_name", "fullname", "realname", "real_name", "first_name", "firstname", "given_name"),
+    "surname": ("surname", "last_name", "lastname", "family_name"),
+    "age": ("age", "age_band", "age_group", "age_range"),
+    "gender": ("gender", "sex"),
+    "backstory": ("backstory", "back_story", "persona", "description", "story", "biography", "bio", "background"),
+    "anonymous": ("anonymous",),
+}
+TRAITS = r"(personality|(personality_)?traits?)_?\d*"
+LABELS = ("id", "pid", "respondent", "respondent_id", "participant", "participant_id")  # of people with no names
+USUAL = ("group", "party", "income", "occupation", "education", "region", "country", "personality", "agent")
+BAND = (
+    r"((under|over|below|above|less than|more than|[<>≤≥]=?) ?\d+|\d+ ?(-|–|—|to) ?\d+|\d+ ?(\+|'?s)"
+    r"|\d+( years)? (and|or) (over|older|above|up|more|under|younger))( years( old)?)?"
+)
+UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null")  # "none" is an answer, as for a religion
 
 
 def read_cast(path: str | Path) -> list[Persona]:
-    columns = {
-        "name": ["full name", "persona", "agent"],
-        "age": [],
-        "gender": ["sex"],
-        "traits": ["personality", "personality traits"],
-        "backstory": ["back story", "description", "story", "bio", "background"],
-    }
+    """The people in a table, or in a population: a folder with a folder for each agent.
+
+        read_cast("panel.csv")[0].attributes["party"]
+
+    Any column that is not a name, age, gender, trait or backstory becomes an attribute.
+    """
+    path = Path(path).expanduser()
+    if path.is_dir():
+        return _population(path)
+    known = ["name", "id", "age", "gender", "traits", "backstory", *sum(FIELDS.values(), ()), *LABELS, *USUAL]
+    rows = read_table(path, dict.fromkeys(known, ()), [])
+    fields = _fields(rows)
+    traits = [name for name in rows.header.names if re.fullmatch(TRAITS, name)]
+    attributes = _attributes(rows, taken=[*fields.values(), *traits])
+    in_years = any(row[fields.get("age", "?")].isdecimal() for row in rows)
     cast: dict[str, Persona] = {}
-    for row in read_table(path, columns, ["name", "age"]):
-        name = " ".join(row["name"].split())
-        if not name or name.casefold() in cast or name.casefold() in RESERVED:
-            raise row.error(f"the name {name!r} is empty, repeated or kept for a control. Give each their own.")
-        age = row.number("age", 18, 120)
-        if age % 1:
-            raise row.error(f"age is {row['age']}. Give whole years.")
-        traits = tuple(trait.strip() for trait in re.split(r"[,;|\n]", row["traits"]) if trait.strip())
-        if len(row["backstory"]) > 4000:
-            raise row.error("the backstory is over 4,000 characters, and goes into every prompt. Shorten it.")
-        cast[name.casefold()] = Persona(name, int(age), row["gender"], traits, row["backstory"])
+    for i, row in enumerate(rows):
+        cell = {field: row[fields[field]] if field in fields else "" for field in (*FIELDS, "label")}
+        name = " ".join(f"{cell['name']} {cell['surname']}".split())
+        anonymous = not name or cell["anonymous"].lower() in ("true", "yes", "1")
+        label = cell["label"] or str(i + 1)
+        name = name or (f"Person {label}" if label.isdecimal() else label)
+        if name.casefold() in cast or name.casefold() in RESERVED:
+            raise row.error(f"the name {name!r} is repeated or kept for a control. Give each their own.")
+        if len(cell["backstory"]) > LONGEST:
+            raise row.error(f"the backstory is over {LONGEST:,} characters, and goes into every prompt. Shorten it.")
+        listed = [part.strip(" .") for column in traits for part in re.split(r"[,;|\n]", row[column])]
+        cast[name.casefold()] = Persona(
+            name,
+            _age(row, fields["age"], in_years) if "age" in fields else None,
+            "" if cell["gender"].lower() in UNKNOWN else cell["gender"],
+            [trait for trait in listed if trait],
+            cell["backstory"],
+            {title: values[i] for title, values in attributes.items() if values[i] is not None},
+            anonymous,
+        )
+    rows.report(used=[name for name in rows.header.names if not _is_index(name)])
     return list(cast.values())
+
+
+def _fields(rows: Table) -> dict[str, str]:
+    """The column that gives each field."""
+    present, fields = list(rows.header.names), {}
+    if not set(FIELDS["name"]) & set(present):
+        for column in ("persona", "agent"):  # these hold a name in some projects, and a paragraph in others
+            if column in present and all(_could_be_a_name(row[column]) for row in rows):
+                fields["name"] = column
+                present.remove(column)
+                break
+    for field, columns in FIELDS.items():
+        if found := [column for column in columns if column in present]:
+            fields[field] = found[0]
+    if "name" in fields and "surname" in fields:
+        name, surname = fields["name"], fields["surname"]
+        if all(f" {row[name]}".endswith(f" {row[surname]}") for row in rows):  # the name already holds it
+            del fields["surname"]
+    labels = [column for column in LABELS if column in present and len({row[column] for row in rows}) == len(rows)]
+    if labels and not {"name", "surname"} & set(fields):
+        fields["label"] = labels[0]
+    return fields
+
+
+def _could_be_a_name(text: str) -> bool:
+    words = text.split()
+    return len(words) <= 5 and len(text) <= 60 and not (len(words) > 2 and words[-1].islower())
+
+
+def _age(row: Row, column: str, in_years: bool) -> int | str | None:
+    """Whole years, a band, or nothing. A word such as "young" counts as a band only where nobody has years."""
+    text = " ".join(row[column].split())
+    if row.blank(column):
+        return None
+    if re.fullmatch(BAND, text.lower()) or not (in_years or re.search(r"\d", text)):
+        return text
+    if years := re.fullmatch(r"(\d+) ?(years?|yrs?)( old)?", text.lower()):
+        row = replace(row, cells={column: years[1]})
+    age = row.number(column, 0, 120)
+    if age % 1:
+        raise row.error(f"age is {text}. Give whole years, or a band such as 18-29.")
+    return int(age)
+
+
+def _is_index(name: str) -> bool:
+    """Whether a column has no title, like the row numbers that pandas and R save."""
+    return bool(re.fullmatch(r"(unnamed_\d+)?", name))
+
+
+def _attributes(rows: Table, taken: list[str]) -> dict[str, list[Any]]:
+    """Each further column's values, which are numbers or flags only if the whole column is."""
+    attributes = {}
+    for column, title in zip(rows.header.names, rows.header.titles, strict=True):
+        if column in taken or _is_index(column):
+            continue
+        if rows.header.names.count(column) > 1:
+            raise InputError(f"{rows.header.path.name} has two columns called {header_name(title)!r}. Rename one.")
+        texts = [row[column] for row in rows if row[column].lower() not in UNKNOWN]
+        values: dict[str, Any] = {text: text for text in texts}
+        point = r"\." if rows.header.separator == "," else "[.,]"
+        if all(re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.0)?", text) for text in texts):
+            values = {text: int(text.removesuffix(".0")) for text in texts}
+        elif all(re.fullmatch(rf"-?(0|[1-9]\d{{0,14}})({point}\d+)?", text) for text in texts):
+            if not any(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text) for text in texts):  # may be thousands
+                values = {text: float(text.replace(",", ".")) for text in texts}
+        elif all(text.lower() in ("true", "false") for text in texts):
+            values = {text: text.lower() == "true" for text in texts}
+        attributes[full_name(title)] = [values.get(row[column]) for row in rows]
+    return attributes
+
+
+def _population(folder: Path) -> list[Persona]:
+    """The personas of the agents in a folder, in the order of their own folders' names."""
+    if (folder / "personas").is_dir():  # one of Smallville's simulations
+        folder = folder / "personas"
+    inside = sorted(each for each in folder.iterdir() if each.is_dir() and not each.name.startswith((".", "__")))
+    homes = [folder] if _holds_an_agent(folder) else [each for each in inside if _holds_an_agent(each)]
+    if not homes:
+        raise InputError(f"No folder in {folder} has a scratch.json or agent.json. Give a population, or a table.")
+    if homes != [folder] and (strays := [each.name for each in inside if each not in homes]):
+        tell(folder, f"left {', '.join(strays)}, with no scratch.json or agent.json.")
+    cast, seen = [], Counter(RESERVED)
+    for home in homes:
+        persona = read_persona(home) if scratch_in(home) else _our_persona(home)
+        seen[persona.name.casefold()] += 1
+        if (number := seen[persona.name.casefold()]) > 1:
+            persona = replace(persona, name=f"{persona.name} {number}")
+        cast.append(persona)
+    if repeats := len(cast) + len(RESERVED) - len(seen):
+        tell(folder, f"put a number after each repeated name ({repeats} in all).")
+    return cast
+
+
+def _holds_an_agent(folder: Path) -> bool:
+    return bool(scratch_in(folder)) or (folder / "agent.json").is_file()
+
+
+def _our_persona(home: Path) -> Persona:
+    try:
+        return Persona(**read_data(home / "agent.json", FORMAT)["persona"])
+    except (KeyError, TypeError):
+        raise InputError(f"{home / 'agent.json'} holds no persona. Save the agent again.") from None

@@ -1,7 +1,7 @@
 """The memory stream: all that an agent has observed, concluded and planned."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from numbers import Real
 from pathlib import Path
@@ -12,7 +12,7 @@ from langchain_core.embeddings import Embeddings
 
 from helpers import moved
 from helpers.errors import InputError
-from helpers.mind import retrieval
+from helpers.mind import retrieval, store
 from helpers.mind.recipes import recipe_named
 from helpers.mind.retrieval import PRESETS, Preset
 from helpers.mind.sketch import WORTHWHILE, Sketch
@@ -254,17 +254,21 @@ class MemoryStream:
 
     def save(self, path: str | Path) -> None:
         """Store the stream in a Chroma folder, which can hold one stream for each owner."""
-        from helpers.mind.store import save_stream
-
-        save_stream(self, Path(path))
+        records = [{name: getattr(memory, name) for name in Memory.__slots__} for memory in self]
+        store.write(path, store.Saved(self.owner, asdict(self.preset), self.recipe.name, records, self.vectors()))
 
     @staticmethod
     def load(
         path: str | Path, embeddings: Embeddings | None = None, model: Model | None = None, owner: str | None = None
     ) -> "MemoryStream":
-        from helpers.mind.store import load_stream
-
-        return load_stream(Path(path), embeddings, model, owner)
+        """Open what `save` stored. Name the `owner` if the folder holds several streams."""
+        saved = store.read(path, owner)
+        stream = MemoryStream(embeddings, Preset(**saved.preset), model, saved.owner, saved.recipe)
+        for record in saved.records:
+            stream.add(Memory(**record))
+        if saved.embedded_by(stream.embeddings):
+            stream.vectors(given=saved.vectors)
+        return stream
 
     def as_retriever(self, k: int = 10, now: When | None = None) -> Any:
         """A LangChain retriever over this stream. Using it changes nothing."""

@@ -95,4 +95,9 @@ def cast_table(cast: Sequence[Persona]) -> pd.DataFrame:
     rows = [(p.name, p.age, p.gender, ", ".join(p.traits), p.backstory) for p in cast]
     table = pd.DataFrame(rows, columns=["name", "age", "gender", "traits", "backstory"])
     banded = any(isinstance(persona.age, str) for persona in cast)
-    return with_attributes(table if banded else table.astype({"age": "Int64"}), cast)
+    if any(persona.anonymous for persona in cast):
+        table["anonymous"] = [persona.anonymous for persona in cast]
+    table = with_attributes(table if banded else table.astype({"age": "Int64"}), cast)
+    for name in table.columns[table.dtypes == "object"]:
+        table[name] = [in_words(value) if isinstance(value, Mapping | list | tuple) else value for value in table[name]]
+    return table

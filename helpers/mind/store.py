@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -15,18 +15,40 @@ from langchain_core.embeddings import Embeddings
 
 from helpers.chance import digest
 from helpers.errors import InputError
-from helpers.mind.memory import Memory, MemoryStream
-from helpers.mind.retrieval import Preset
-from helpers.models import Model
 
-FORMAT = 1
+FORMAT = 2  # format 1 names no recipe: its streams follow the guided one
 BATCH = 5000
 
 
+@dataclass(frozen=True)
+class Saved:
+    """A stream as plain values: the fields of its preset and of each memory, and a unit vector for each memory."""
+
+    owner: str
+    preset: dict[str, float]
+    recipe: str
+    records: list[dict[str, Any]]
+    vectors: Any
+
+    def embedded_by(self, embeddings: Embeddings) -> bool:
+        """Whether this embedder gives the stored vectors, on a sample. Vectors of two embedders must never meet."""
+        if not self.records:
+            return False
+        sample = sorted({0, len(self.records) // 2, len(self.records) - 1})
+        fresh = _unit_vectors(embeddings, [self.records[i]["text"] for i in sample])
+        return fresh.shape[1] == self.vectors.shape[1] and np.allclose(fresh, self.vectors[sample], atol=2e-3)
+
+
+def _unit_vectors(embeddings: Embeddings, texts: list[str]) -> Any:
+    vectors = np.array(embeddings.embed_documents(texts))
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+
+
 @contextmanager
-def _client(path: Path, create: bool = False) -> Iterator[Any]:
+def _client(path: str | Path, create: bool = False) -> Iterator[Any]:
     import chromadb
 
+    path = Path(path).expanduser()
     if path.is_file() or not (create or (path / "chroma.sqlite3").exists()):
         raise InputError(f"{path} is not a folder of saved memories. Give the folder that `save` writes.")
     path.mkdir(parents=True, exist_ok=True)
@@ -47,74 +69,64 @@ def _whole(client: Any) -> dict[str, Any]:
     return {c.metadata["owner"]: c for c in ours if c.count() == c.metadata["count"]}
 
 
-def save_stream(stream: MemoryStream, path: Path) -> None:
-    vectors = stream.vectors()
+def write(path: str | Path, saved: Saved) -> None:
+    """Store a stream in place of its owner's earlier one."""
     with _client(path, create=True) as client:
         _whole(client)
-        older = [c for c in client.list_collections() if (c.metadata or {}).get("owner") == stream.owner]
+        older = [c for c in client.list_collections() if (c.metadata or {}).get("owner") == saved.owner]
         generation = 1 + max((c.metadata["generation"] for c in older), default=0)
-        about = {"format": FORMAT, "owner": stream.owner, "generation": generation, "count": len(stream)}
+        about = {"format": FORMAT, "owner": saved.owner, "generation": generation, "count": len(saved.records)}
         collection = client.create_collection(
-            f"stream-{digest(stream.owner)}-{generation}",
-            metadata=about | {"preset": json.dumps(asdict(stream.preset))},
+            f"stream-{digest(saved.owner)}-{generation}",
+            metadata=about | {"preset": json.dumps(saved.preset), "recipe": saved.recipe},
             embedding_function=None,
         )
-        for at in range(0, len(stream), BATCH):
-            batch = stream[at : at + BATCH]
+        for at in range(0, len(saved.records), BATCH):
+            batch = saved.records[at : at + BATCH]
             collection.add(
-                ids=[str(memory.id) for memory in batch],
-                documents=[memory.text for memory in batch],
-                embeddings=vectors[at : at + BATCH],
-                metadatas=[
-                    {"kind": m.kind, "memory": json.dumps(asdict(m), default=datetime.isoformat)} for m in batch
-                ],
+                ids=[str(record["id"]) for record in batch],
+                documents=[record["text"] for record in batch],
+                embeddings=saved.vectors[at : at + BATCH],
+                metadatas=[{"kind": r["kind"], "memory": json.dumps(r, default=datetime.isoformat)} for r in batch],
             )
         for old in older:
             client.delete_collection(old.name)
 
 
-def _read(collection: Any, embeddings: Embeddings | None, model: Model | None) -> MemoryStream:
-    about = collection.metadata
-    stream = MemoryStream(embeddings, Preset(**json.loads(about["preset"])), model, about["owner"])
-    vectors = []
+def _read(collection: Any) -> Saved:
+    about, records, vectors = collection.metadata, [], []
     for at in range(0, about["count"], BATCH):
         ids = [str(i) for i in range(at, min(at + BATCH, about["count"]))]
         got = collection.get(ids, include=["metadatas", "embeddings"])
         for i in np.argsort([int(name) for name in got["ids"]]):
             fields = json.loads(got["metadatas"][i]["memory"])
             times = {name: datetime.fromisoformat(fields[name]) for name in ("created", "last_access")}
-            stream.add(Memory(**fields | times | {"evidence": tuple(fields["evidence"])}))
+            records.append(fields | times | {"evidence": tuple(fields["evidence"])})
             vectors.append(got["embeddings"][i])
-    if vectors:
-        # Vectors of two embedders must never meet. If this one differs on a sample, all are embedded anew.
-        sample = sorted({0, len(stream) // 2, len(stream) - 1})
-        fresh = np.array(stream.embeddings.embed_documents([stream[i].text for i in sample]))
-        fresh = fresh / np.maximum(np.linalg.norm(fresh, axis=1, keepdims=True), 1e-12)
-        if fresh.shape[1] == len(vectors[0]) and np.allclose(fresh, [vectors[i] for i in sample], atol=2e-3):
-            stream.vectors(given=vectors)
-    return stream
+    preset, recipe = json.loads(about["preset"]), about.get("recipe", "guided")
+    return Saved(about["owner"], preset, recipe, records, np.array(vectors, np.float32))
 
 
-def load_stream(path: Path, embeddings: Embeddings | None, model: Model | None, owner: str | None) -> MemoryStream:
+def read(path: str | Path, owner: str | None) -> Saved:
+    """The stream of one owner, who need not be named if the folder holds no other."""
     with _client(path) as client:
         streams = _whole(client)
         if owner is None and len(streams) == 1:
             owner = next(iter(streams))
         if owner is None or owner not in streams:
             raise InputError(f"{path} holds the streams of {sorted(streams)}. Give one of them as `owner`.")
-        return _read(streams[owner], embeddings, model)
+        return _read(streams[owner])
 
 
 def search_agents(path: str | Path, query: str, embeddings: Embeddings, k: int = 5) -> pd.DataFrame:
     """The memories nearest in meaning to `query`, whoever has them. Exact, where Chroma's own search is not."""
-    vector = np.array(embeddings.embed_query(query))
-    with _client(Path(path)) as client:
-        streams = [_read(collection, embeddings, None) for collection in _whole(client).values()]
-    rows = [
-        (stream.owner, memory.id, memory.text, round(float(cosine), 5))
-        for stream in streams
-        if len(stream)
-        for memory, cosine in zip(stream, stream.vectors() @ vector / (np.linalg.norm(vector) or 1), strict=True)
-    ]
+    vector, rows = np.array(embeddings.embed_query(query)), []
+    with _client(path) as client:
+        streams = [_read(collection) for collection in _whole(client).values() if collection.count()]
+    for saved in streams:
+        texts = [record["text"] for record in saved.records]
+        vectors = saved.vectors if saved.embedded_by(embeddings) else _unit_vectors(embeddings, texts)
+        cosines = vectors @ vector / (np.linalg.norm(vector) or 1)
+        rows += [(saved.owner, i, texts[i], round(float(cosine), 5)) for i, cosine in enumerate(cosines)]
     table = pd.DataFrame(rows, columns=["agent", "id", "text", "similarity"])
     return table.sort_values(["similarity", "agent", "id"], ascending=[False, True, True], ignore_index=True).head(k)

@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from helpers.errors import InputError
+from helpers.files.tables import read_table, to_csv
+from helpers.mind import Persona, cast_table, load_cast, read_cast
+
+CASES = Path(__file__).parent / "cases"
+
+
+def cast_of(text):
+    Path("cast.csv").write_text(text)
+    return read_cast("cast.csv")
+
+
+def test_further_columns_are_attributes_and_reach_the_prompt():
+    ada, bo = cast_of("name,age,Party,Income (USD),zip,religion\nAda,9,Green,30000,02139,None\nBo,,NA,,94305,Sikh")
+    assert ada == Persona("Ada", 9, party="Green", income_usd=30000, zip="02139", religion="None")
+    assert bo == Persona("Bo", zip="94305", religion="Sikh")
+    assert ada.role() == "You are Ada, aged 9. Party: Green. Income usd: 30000. Zip: 02139. Religion: None."
+
+
+def test_people_may_have_no_names_and_ages_in_bands():
+    cast = cast_of("age group,sex\n18-29,woman\n65+,man\nunder 18,man")
+    assert cast[2] == Persona("Person 3", "under 18", "man", anonymous=True)
+    assert cast[1].role() == "You are a person, man, aged 65+."
+    assert [p.name for p in cast_of("id,party\n17,Green\nR_2,Red")] == ["Person 17", "R_2"]
+
+
+def test_a_saved_cast_reads_back_the_same():
+    cast = [
+        Persona("Ada Vik", 40, "woman", ["shy", "kind"], "Bees.", party="Green", children=2, share=0.5, votes=True),
+        Persona("Respondent 7", "65+", anonymous=True, party="=Red", share=1.5),
+        Persona("Bo", 7, votes=False),
+    ]
+    again = cast_of(to_csv(cast_table(cast)))
+    assert again == cast and [p.role() for p in again] == [p.role() for p in cast]
+    cast_table(cast).to_csv("indexed.csv")
+    assert read_cast("indexed.csv")[0] == cast[0]
+    nested = Persona("Cy", pets=["cat", "dog"])
+    assert cast_of(to_csv(cast_table([nested])))[0].role() == nested.role()
+
+
+def test_casts_in_the_shapes_of_other_projects():
+    story, traits = "Ilse likes quiet streets.", ["patient", "curious"]
+    assert read_cast(CASES / "cast-unknown-columns.csv") == [
+        Persona("Ilse Maurer", 67, "F", traits, story, occupation="teacher")
+    ]
+    ada = read_cast(CASES / "cast-persona-column.json")[0]
+    assert (ada.name, ada.backstory) == ("Ada Vik", "Ada runs a bakery and rides to work before dawn.")
+    assert read_cast(CASES / "cast-nested-traits.json")[0].role() == (
+        "You are Ada Vik, aged 40. You are Calm, Kind, mostly. "
+        "Occupation title: Baker. Personality big five openness: High."
+    )
+    assert read_cast(CASES / "cast-lines.jsonl") == [Persona("Ada Vik", 30), Persona("Bo Lind", 40)]
+    assert cast_of("persona,age\nAda Vik,40") == [Persona("Ada Vik", 40)]
+    assert cast_of("persona\nA retired nurse")[0].role() == "You are a person. A retired nurse"
+
+
+def test_a_population_folder_is_a_cast(capsys):
+    for home in ("b", "a"):
+        Path("people", home).mkdir(parents=True)
+        scratch = {"first_name": "Al", "last_name": "Ng", "age": 20, "sex": "Male", "city": home}
+        Path("people", home, "scratch.json").write_text(json.dumps(scratch))
+    Path("people/notes").mkdir()
+    assert load_cast("people") == [Persona("Al Ng", 20, "Male", city="a"), Persona("Al Ng 2", 20, "Male", city="b")]
+    assert "left notes" in capsys.readouterr().out
+    with pytest.raises(InputError, match=r"scratch\.json"):
+        load_cast("people/notes")
+
+
+def test_a_reader_says_which_columns_it_used_and_left(capsys):
+    Path("t.csv").write_text("Walker,Steps (mean),Steps (sd),Mood\nAl,3,1,calm")
+    rows = read_table("t.csv", {"who": ["walker"]}, ["who"])
+    rows.report(used=["who", "steps_mean"])
+    load_cast("default")
+    assert capsys.readouterr().out == "t.csv: used the columns Walker, Steps (mean); left Steps (sd), Mood.\n"
