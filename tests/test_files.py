@@ -9,7 +9,6 @@ import pandas as pd
 import pillow_heif
 import pytest
 import yaml
-from helpers.mind.casting import read_cast
 from PIL import Image
 
 from helpers.errors import InputError
@@ -17,6 +16,7 @@ from helpers.files import pictures
 from helpers.files.tables import to_csv
 from helpers.gaze import read_scene
 from helpers.mind import Persona
+from helpers.mind.casting import read_cast
 from helpers.mind.persona import cast_table
 from helpers.streets.building import world_from_photos
 from helpers.streets.photos import folder_photos

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from helpers.mind.casting import NEGATIVE, POSITIVE, contradiction
 
 from helpers.errors import InputError, UnusableReply
 from helpers.mind import Persona, load_cast, make_cast
+from helpers.mind.casting import NEGATIVE, POSITIVE, contradiction
 from tests.scripted import scripted
 
 
