@@ -11,6 +11,7 @@ from langchain_openai import ChatOpenAI
 from pydantic import BaseModel
 
 from helpers import load_embeddings, load_model, start
+from helpers.cli.parameters import checked, find_notebook
 from helpers.errors import InputError, ModelError, UnusableReply
 from helpers.models import Journal, Picture, Prompt
 from helpers.models.hosted.failures import diagnose
@@ -400,3 +401,8 @@ def test_any_other_model_gets_each_calls_settings():
     model = load_model(Echo(responses=[]))
     assert re.findall(r"\d[\d.]*", model.write("q", temperature=0.9, max_tokens=30)) == ["0.9", "60"]
     assert model.write("q", schema=Pet).name == "Pet"
+
+
+def test_prices_by_model_can_be_typed():
+    typed = checked(find_notebook("04"), {"price": '{"openai:a": [0, 0], "openai:b": [2.5, 10]}'})
+    assert typed == {"price": {"openai:a": [0, 0], "openai:b": [2.5, 10]}}

@@ -119,7 +119,7 @@ def parse(text: str, cls: type, parameter: Parameter) -> Any:
     """Typed text as a value of that class if it can be, and otherwise as it is."""
     if cls is str:
         return text
-    if cls is list and not text.lstrip().startswith("["):
+    if cls is list and not text.lstrip().startswith(("[", "{") if "mapping" in parameter.kinds else "["):
         return split(text, parameter)
     try:
         return float(text) if cls is float else parse_yaml(text)

@@ -40,7 +40,8 @@ def held(too_soon: Callable[[int, FrameType | None], bool]) -> Iterator[list[int
 @contextmanager
 def between_imports() -> Iterator[None]:
     """Let an import finish before an interrupt strikes: torch and others cannot be imported again once broken off."""
-    outer, timers = _imports(None), []
+    outer = _imports(None)
+    timers: list[threading.Timer] = []
 
     def importing(_earlier: int, frame: FrameType | None) -> bool:
         if frame is None or _imports(frame) <= outer:
