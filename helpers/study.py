@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -29,6 +30,7 @@ from helpers.models.template import edited_templates
 from helpers.report.display import say, show
 from helpers.report.findings import Finding, as_interval, closing_table, findings_table
 from helpers.report.theme import use_theme
+from helpers.run_folder import open_folder, settle, write_run
 from helpers.settings import at_least, require
 
 FORMAT = 1
@@ -39,8 +41,6 @@ class Study:
 
     def __init__(self, name: str, parameters: dict[str, Any]) -> None:
         self.name, self.parameters, self.seed = name, parameters, parameters["seed"]
-        # A renamed copy of a notebook keeps its results beside its executed form.
-        self.folder = Path(os.environ.get("FLANEUR_FOLDER") or Path(parameters["out"]).expanduser() / name)
         meter = Meter(parameters["max_calls"], parameters["budget_usd"])
         self.journal = (
             DryJournal(parameters["mode"]) if os.environ.get("FLANEUR_ESTIMATE") else Journal(parameters["mode"], meter)
@@ -57,6 +57,11 @@ class Study:
         self.model = self.load(parameters["model"], parameters["base_url"])
         unseeing = self.model.name == BLIND and parameters["embedder"] == EMBEDDER
         self.embeddings = self.embedder(BLIND if unseeing else parameters["embedder"], parameters["base_url"])
+        self._inherited: WeakSet[Source] = WeakSet()
+        # A command opens the folder itself, and settles it once the last cell has run.
+        given = os.environ.get("FLANEUR_FOLDER")
+        self._home = Path(given or Path(parameters["out"]).expanduser() / name)
+        self.folder = self._home if given else open_folder(self._home)
 
     def agent(
         self,
@@ -198,6 +203,7 @@ class Study:
         """Save a file among the run's results."""
         paths.write_whole(self.folder / name, content)
         self.files = sorted({*self.files, name})
+        self.save()
         return self.folder / name
 
     def table(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
@@ -212,14 +218,20 @@ class Study:
         figure.savefig(self.folder / file, dpi=100, metadata={"Software": None})
         plt.close(figure)
         self.files = sorted({*self.files, file})
+        self.save()
         display(Image(self.folder / file, alt=name.replace("_", " ")))
 
     def finish(self) -> None:
         """Close the run: run.json says that it finished, and models loaded later are no longer under it."""
         if scope.study is self:
             scope.study = None
-        self.status = "finished"
+        if self.folder != self._home and not (self.files or self.journal.used or any(self.folder.glob("*/"))):
+            say("Nothing has run since `start`, so the earlier results stand. Run the cells in between.")
+            return
+        self.status, self.error = "finished", ""
         self.save()
+        settle(self.folder, self._home)
+        self.folder = self._home
         if target := os.environ.get("FLANEUR_RECORD"):
             paths.write_whole(Path(target), self.journal.recorded())
         say(f"Model calls: {self.journal.replayed:,} replayed, {self.journal.meter.live:,} live.")
@@ -247,13 +259,23 @@ class Study:
         }
         if self.rehearsals:
             record["estimate"] = [vars(rehearsal.tally) for rehearsal in self.rehearsals]
-        paths.write_whole(self.folder / "run.json", json.dumps(record, indent=1, ensure_ascii=False))
+        write_run(self.folder, record)
 
     def after_cell(self, result: Any) -> None:
         """Keep run.json current, so that a run that stops still shows what it spent."""
-        if result is not None and result.error_in_exec and self.status != "finished":
-            self.status, self.error = "stopped", type(result.error_in_exec).__name__
+        if result is not None and self.status != "finished":
+            error = result.error_in_exec
+            self.status, self.error = ("stopped", type(error).__name__) if error else ("running", "")
         self.save()
+
+    def _follow(self, earlier: "Study") -> None:
+        """The cell with `start` was run again. Agents made before it still hold its models, whose calls count here."""
+        if (earlier.name, earlier._home) == (self.name, self._home) and not isinstance(self.journal, DryJournal):
+            self._inherited.update([*earlier.sources.values(), *earlier._inherited])
+            for source in self._inherited:
+                source.journal = self.journal
+                if source.hosted:
+                    vars(source).pop("backend", None)
 
 
 def start(
@@ -289,6 +311,7 @@ def start(
         for hook in list(shell.events.callbacks["post_run_cell"]):
             if isinstance(getattr(hook, "__self__", None), Study):
                 shell.events.unregister("post_run_cell", hook)
+                study._follow(hook.__self__)
         shell.events.register("post_run_cell", study.after_cell)
         study.journal.progress.explain_interrupts(shell)
     return study

@@ -25,6 +25,7 @@ from helpers.cli.stopping import Brake
 from helpers.errors import FlaneurError, InputError, Unavailable
 from helpers.files.tables import to_csv
 from helpers.files.text import read_data
+from helpers.models.blind import BLIND
 from helpers.models.loading import is_hosted
 from helpers.models.source import SIZES
 from helpers.run_folder import read_run
@@ -77,7 +78,11 @@ def fitting_workers(notebook: Path, runs: Sequence[Parameters]) -> int:
             + run.get("others", [])
             + [None if run.get("base_url") else run.get("model")]
         )
-        local = [] if run.get("mode") == "replay" else [name for name in names if name and not is_hosted(name)]
+        local = (
+            []
+            if run.get("mode") == "replay"
+            else [name for name in names if name not in (None, "", BLIND) and not is_hosted(name)]
+        )
         return 1.5 + 3 * sum(SIZES.get(name, (float("inf"),))[0] for name in local)
 
     return max(1, min(os.cpu_count() or 1, int(psutil.virtual_memory().available / 1e9 / max(map(gigabytes, runs)))))
