@@ -9,25 +9,16 @@ from helpers.chance import dice, draw
 from helpers.errors import InputError, UnusableReply
 from helpers.files.text import shipped_or_own
 from helpers.mind.casts import RESERVED, read_cast
+from helpers.mind.demographics import EDUCATION, GENDERS, NEGATIVE, POSITIVE, community_age, pronouns
 from helpers.mind.persona import Persona
 from helpers.models import Model, Prompt, Template, load_model, scope
 
 AGES = {"18-29": 0.25, "30-44": 0.3, "45-64": 0.3, "65-85": 0.15}
-GENDERS = {"woman": 0.49, "man": 0.49, "non-binary person": 0.02}
-EDUCATION = {"school": 0.25, "training": 0.35, "university": 0.4}
 SCHOOLING = {
     "school": "left school early and learned",
     "training": "finished school and trained as",
     "university": "went to university to study",
 }
-POSITIVE = (
-    "patient", "curious", "generous", "witty", "honest", "calm", "loyal", "inventive", "modest", "cheerful",
-    "thorough", "brave", "tactful", "warm", "practical", "open-minded", "energetic", "fair", "thoughtful", "dependable",
-)  # fmt: skip
-NEGATIVE = (
-    "stubborn", "impatient", "sarcastic", "boastful", "anxious", "cynical", "blunt", "jealous", "careless", "moody",
-    "pedantic", "bossy", "gloomy", "suspicious", "vain", "quarrelsome", "lazy", "touchy", "aloof", "rash",
-)  # fmt: skip
 MAX_WORDS, TRIES = 150, 8
 NAME = Template(
     "name",
@@ -54,17 +45,6 @@ ORIGINS = (
     "England", "Nigeria", "India", "Mexico", "Poland", "Japan", "Italy", "Turkey", "Brazil", "Ireland", "China",
     "Egypt", "Sweden", "France", "Korea", "Greece", "the Netherlands", "Kenya", "Germany", "the United States",
 )  # fmt: skip
-
-
-def pronouns(gender: str) -> tuple[str, str]:
-    words = set(re.findall(r"[a-z]+", gender.lower()))
-    return (
-        ("she", "her")
-        if words & {"woman", "female"}
-        else ("he", "his")
-        if words & {"man", "male"}
-        else ("they", "their")
-    )
 
 
 def contradiction(persona: Persona, text: str) -> str:
@@ -104,13 +84,6 @@ def write_until(
     raise UnusableReply(
         f"{model.name} wrote no usable {what} in {TRIES} tries (last: {texts[-1]!r}). Use a stronger model."
     )
-
-
-def community_age(rng: Random) -> int:
-    """N(28, 12), drawn again under 18."""
-    while (age := round(rng.gauss(28, 12))) < 18:
-        pass
-    return age
 
 
 def banded_age(rng: Random, bands: Mapping[str, float]) -> int:

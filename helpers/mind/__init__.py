@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from helpers import moved
 from helpers.mind.agent import Agent, Answer
 from helpers.mind.asking import Words
+from helpers.mind.backstories import choose_cast, write_cast
 from helpers.mind.casts import read_cast
+from helpers.mind.demographics import draw_people
 from helpers.mind.folders import load_agent
 from helpers.mind.group import Answers, Group
 from helpers.mind.importance import IMPORTANCE
@@ -37,7 +39,9 @@ __all__ = [
     "Talk",
     "Words",
     "cast_table",
+    "choose_cast",
     "converse",
+    "draw_people",
     "hold",
     "load_agent",
     "load_cast",
@@ -47,6 +51,7 @@ __all__ = [
     "read_cast",
     "search_agents",
     "with_attributes",
+    "write_cast",
 ]
 
 __getattr__ = moved.names(

@@ -19,7 +19,7 @@ SEGMENTS = {
     "buildings": ("building", "house"),
     "sky": ("sky",),
 }
-DESCRIBE = Template("describe a street", "Describe this street in {length}.")
+DESCRIBE = Template("describe a street", "Describe this image in {length}.")
 TARGET = Template("target", "Is {target} clearly visible in this picture?")
 
 
@@ -100,7 +100,7 @@ class Eyes:
         return [self._sightings[target, picture] for picture in pictures]
 
     def _words(self, pictures: Sequence[Picture]) -> list[str]:
-        question = DESCRIBE(length="one sentence" if self.sentences == 1 else f"{self.sentences} sentences")
+        question = DESCRIBE(length="one short sentence" if self.sentences == 1 else f"{self.sentences} sentences")
         prompts = [Prompt(question, picture=picture) for picture in pictures]
         texts = self.eye.write(prompts, sentences=self.sentences, max_tokens=30 + 40 * self.sentences)
         return [" ".join(text.split()) for text in texts]
