@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from helpers import moved
 from helpers.mind.agent import Agent, Answer
 from helpers.mind.asking import Words
-from helpers.mind.backstories import choose_cast, write_cast
+from helpers.mind.backstories import BACKSTORY, choose_cast, write_cast
 from helpers.mind.casts import read_cast
 from helpers.mind.demographics import draw_people
 from helpers.mind.folders import load_agent
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from helpers.mind.plots import plot_shares, plot_tree
 
 __all__ = [
+    "BACKSTORY",
     "IMPORTANCE",
     "INSIGHT",
     "NOBODY",

@@ -1,37 +1,63 @@
 """The record of a walk, and its tables."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
-from helpers.mind import Agent
+from helpers.errors import InputError
+from helpers.mind import Agent, Answer, Hit, Preset
+from helpers.models import Choice, Picture
 from helpers.report.display import card
+from helpers.streets.seeing import View
+
+# A walk's memories are alike in age and importance, so it is mostly the question that decides which come to mind.
+WALKING = Preset(recency=0.5, importance=0.5, relevance=3.0)
 
 
 @dataclass(frozen=True)
 class Option:
+    """An exit of a junction: where it leads, and the `probability` with which it was drawn.
+
+    An agent's also holds what it was asked (`situation`, the text of `choice.prompt`), the model's own chances of yes
+    and no (`choice`), the memories in that prompt (`recalled`), and what it saw (`picture` and `view`).
+    """
+
     node: str
     probability: float
     situation: str = ""
+    choice: Choice | None = None
+    recalled: tuple[Hit, ...] = ()
+    picture: Picture | None = None
+    view: View | None = None
 
 
 @dataclass(frozen=True)
 class Step:
+    """One move from `node`: the `options` by their directions, and the `direction` that was drawn."""
+
     number: int
     node: str
     direction: str
     options: dict[str, Option]
-    importance: float | None = None
+    importance: float | None = None  # of the memory of the street that was taken
     sighting: float | None = None  # the chance that the target is in view on arrival
 
     @property
     def taken(self) -> Option:
+        """The exit that was drawn."""
         return self.options[self.direction]
 
 
 @dataclass
 class Walk:
+    """One run. `agent` is a name, and `walker` is the agent itself, with its memories of this run.
+
+    walk.interview("What did you see on the way?")
+    """
+
     agent: str
     run: int
     start: str
@@ -41,7 +67,30 @@ class Walk:
 
     @property
     def path(self) -> list[str]:
+        """The nodes that were visited, in order."""
         return [self.start, *(step.taken.node for step in self.steps)]
+
+    def interview(self, question: str, **options: Any) -> Answer:
+        """The walker's answer, from the memories that the question brings to mind. It changes nothing."""
+        with self._listening() as walker:
+            return walker.interview(question, **options)
+
+    def chat(self, words: str, **options: Any) -> Answer:
+        """Like `interview`, but the walker remembers the exchange."""
+        with self._listening() as walker:
+            return walker.chat(words, **options)
+
+    @contextmanager
+    def _listening(self) -> Iterator[Agent]:
+        """The walker. One who recalls by importance alone, as the paper's do, heeds the question meanwhile."""
+        if self.walker is None:
+            raise InputError(f"The {self.agent} is a rule, with no agent to ask. Take a walk that an agent made.")
+        memory, own = self.walker.memory, self.walker.memory.preset
+        memory.preset = own if own.relevance else replace(WALKING, top=own.top)
+        try:
+            yield self.walker
+        finally:
+            memory.preset = own
 
     def _repr_html_(self) -> str:
         note = f"{len(self.steps)} steps, {'found' if self.found else 'not found'}"
@@ -49,11 +98,13 @@ class Walk:
 
 
 def walks_table(walks: Sequence[Walk]) -> pd.DataFrame:
+    """A row for each walk."""
     rows = [(w.agent, w.run, "-".join(w.path), len(w.steps), w.found, len(w.path) - len(set(w.path))) for w in walks]
     return pd.DataFrame(rows, columns=["agent", "run", "path", "steps", "found", "revisits"])
 
 
 def steps_table(walks: Sequence[Walk]) -> pd.DataFrame:
+    """A row for each step of each walk."""
     rows = [
         (w.agent, w.run, s.number, s.node, s.direction, s.taken.node, s.taken.probability, s.importance, s.sighting)
         for w in walks
