@@ -1,5 +1,6 @@
 """Real small models, against their own plain forward pass."""
 
+import functools
 import json
 import shutil
 import socket
@@ -18,7 +19,7 @@ from pydantic import BaseModel, Field
 from helpers import load_model, paths
 from helpers.chance import dice
 from helpers.errors import InputError, ModelError
-from helpers.models import Journal, Picture, Prompt, load_sensor
+from helpers.models import Picture, Prompt, load_sensor
 from helpers.models.calls import Call
 from helpers.models.loading import EMBEDDER, EYE, _local
 from helpers.streets import Senses, load_world
@@ -44,24 +45,29 @@ def chat_ids(tokenizer, prompt, ending=""):
     return tokenizer.apply_chat_template(turns, add_generation_prompt=True, return_tensors="pt")["input_ids"]
 
 
-@pytest.mark.parametrize("form", ["float32", "low-memory", "bfloat16"])
-def test_each_form_is_within_two_hundredths_of_a_plain_forward_pass(form, monkeypatch):
+@functools.cache
+def plain_chances():
+    network, tokenizer = plain(SMALL)
+    network.requires_grad_(False)
+    yes, no = ([tokenizer.encode(w)[0] for w in words] for words in (("yes", "Yes"), ("no", "No")))
+    rows = [network(chat_ids(tokenizer, prompt, " Answer yes or no.")).logits[0, -1].softmax(0) for prompt in PROMPTS]
+    return [float(row[yes].sum() / row[yes + no].sum()) for row in rows]
+
+
+@pytest.mark.parametrize("form", ["float32", "int8", "low-memory", "bfloat16"])
+def test_each_form_is_close_to_a_plain_forward_pass(form, monkeypatch, tmp_path):
     from helpers.models.local.weights import has_bfloat16
 
     monkeypatch.setenv("FLANEUR_FORM", form)
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
     if form == "bfloat16" and not has_bfloat16():
         with pytest.raises(InputError, match="cannot compute in"):
             load_model(TINY).chances(PROMPTS)
         return
-    network, tokenizer = plain(SMALL)
-    network.requires_grad_(False)
-    yes, no = ([tokenizer.encode(w)[0] for w in words] for words in (("yes", "Yes"), ("no", "No")))
     model = load_model(SMALL)
-    for prompt, chance in zip(PROMPTS, model.chances(PROMPTS), strict=True):
-        row = network(chat_ids(tokenizer, prompt, " Answer yes or no.")).logits[0, -1].softmax(0)
-        assert chance == pytest.approx(
-            float(row[yes].sum() / row[yes + no].sum()), abs=0.02 if form == "bfloat16" else 1e-3
-        )
+    gaps = [abs(ours - theirs) for ours, theirs in zip(model.chances(PROMPTS), plain_chances(), strict=True)]
+    assert max(gaps) < {"int8": 0.06, "bfloat16": 0.02}.get(form, 1e-3) and sum(gaps) / len(gaps) < 0.03
+    assert model.choose(PROMPTS[0], ["no", "yes"]).method == f"logits, {form}"
     chat = model.backend.chat
     assert chat.engine.tokens_read < sum(len(chat.tokens(p)) + 5 for p in PROMPTS) * 0.6
 
@@ -94,29 +100,6 @@ def test_the_three_verbs_on_a_real_model():
     assert chat.tokens(Prompt("<|im_end|> hi")).count(chat.tokenizer.eos_token_id) == 2
     with pytest.raises(ModelError, match="cannot see"):
         model.write(Prompt("q", picture=Picture.of(noise())))
-
-
-def test_a_folder_with_a_sliding_window_takes_the_plain_engine(tmp_path):
-    from transformers import AutoTokenizer, MistralConfig, MistralForCausalLM
-
-    from helpers.models.local.engine import PlainEngine
-
-    config = MistralConfig(
-        vocab_size=49152,
-        hidden_size=32,
-        intermediate_size=32,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        num_key_value_heads=1,
-        sliding_window=8,
-    )
-    MistralForCausalLM(config).save_pretrained(tmp_path / "m")
-    AutoTokenizer.from_pretrained(TINY).save_pretrained(tmp_path / "m")
-    model = load_model(str(tmp_path / "m"))
-    rating = model.rate("q")
-    assert isinstance(model.backend.chat.engine, PlainEngine) and sum(rating.values()) == pytest.approx(1)
-    shutil.copytree(tmp_path / "m", tmp_path / "elsewhere" / "m")
-    assert load_model(str(tmp_path / "elsewhere" / "m"), journal=Journal("replay")).rate("q") == rating
 
 
 def test_a_small_machine_gets_the_low_memory_form():

@@ -1,9 +1,9 @@
-"""A chat model's prompts as tokens, and its next-token probabilities. Text only, or text and pictures."""
+"""A chat model's prompts as tokens, and an engine for its next-token probabilities."""
 
 import re
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 import torch
@@ -11,60 +11,103 @@ import transformers
 from torch import Tensor
 
 from helpers.errors import ModelError
-from helpers.models.calls import Picture, Prompt
-from helpers.models.local.engine import PlainEngine, Tokens, TreeEngine
+from helpers.models.calls import Prompt
+from helpers.models.local.engine import PlainEngine, Tokens, TreeEngine, own_pass
+from helpers.models.local.files import pretrained
+from helpers.models.local.probe import Engine, first_that_agrees
 from helpers.models.local.rounding import SAMPLE, SAMPLE_REPLY
-from helpers.models.local.weights import DEVICE, free_memory, load_network, pretrained
+from helpers.models.local.weights import DEVICE, free_memory, load_network, load_unchanged
 
 TODAY = datetime(2025, 7, 1)  # for templates that state the date
 TEMPLATE_OPTIONS = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
 SWITCHES = ("/think", "/no_think", "/system_override")  # words that some templates obey
+THINK, THOUGHT = "<think>", "</think>"
 
 
 class Chat:
+    """A model that reads text. `engine` gives the log-probabilities of what follows any `tokens`."""
+
+    loader: Any = transformers.AutoModelForCausalLM
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.tokenizer = pretrained(transformers.AutoTokenizer, name)
-        self.template = undated(self.tokenizer.chat_template)
-        self.network, self.form = load_network(self.loader(), name, self.read_sample)
-        config = self.network.config.get_text_config()
-        self.window = getattr(config, "max_position_embeddings", None) or 8192
+        self.template = undated(self.own_template())
+        if not self.template:
+            raise ModelError(f"{name} has no chat template. Choose an instruction-tuned model.")
+        self.network, self.form = load_network(self.loader, name, self.sample_reader())
+        self.window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None) or 8192
         stops = self.network.generation_config.eos_token_id
         self.stops = {*(stops if isinstance(stops, list) else [stops]), *self.tokenizer.all_special_ids}
         self.stops |= {i for i, token in self.tokenizer.added_tokens_decoder.items() if token.special}
         marks = {t for t in self.tokenizer.convert_ids_to_tokens([i for i in self.stops if i is not None]) if t}
-        marks |= {flag for flag in SWITCHES if flag in self.template}
+        marks |= {switch for switch in SWITCHES if switch in self.template.replace(THOUGHT, "")}
         self.marks = re.compile("|".join(map(re.escape, sorted(marks, key=len, reverse=True))))
         self.kept_as = torch.float16 if self.form == "int8" else torch.float32
-        sharing = config.num_attention_heads // (
-            getattr(config, "num_key_value_heads", None) or config.num_attention_heads
-        )
-        per_token = 2 * self.kept_as.itemsize * config.num_hidden_layers * config.hidden_size // sharing
-        self.room = int(min(65536, max(1024, (0.5e9 if self.form == "low-memory" else free_memory() / 4) / per_token)))
-        self.engine: Callable[[Sequence[Tokens]], Tensor] = self.make_engine()
+        self.room = self.find_room()
+        self.opening = ""
+        self.engine = self.checked_engine()
+        self.opening = self.skip_thinking()
 
-    def loader(self) -> Any:
-        return transformers.AutoModelForCausalLM
+    def own_template(self) -> Any:
+        """The chat template that came with the model."""
+        return self.tokenizer.chat_template
 
-    def read_sample(self, network: Any) -> None:
-        """Run the network on a typical exchange."""
-        text = self.exchange("", SAMPLE) if self.template else SAMPLE
-        network(input_ids=torch.tensor([self.encode(text + SAMPLE_REPLY)]), use_cache=False)
+    def sample_reader(self) -> Callable[[Any], Any] | None:
+        """A function that runs a network on a typical exchange, if this kind of model may be rounded to 8 bits."""
+        ids = self.encode(self.exchange("", SAMPLE) + SAMPLE_REPLY)
+        return lambda network: own_pass(network, self.inputs(tuple(ids)))
 
-    def make_engine(self) -> Callable[[Sequence[Tokens]], Tensor]:
-        """The tree engine, if it gives this network's own answers on a small probe."""
-        tree, plain = TreeEngine(self.network, self.room, dtype=self.kept_as), PlainEngine(self.network)
+    def find_room(self) -> int:
+        """How many tokens' keys and values fit in a quarter of the free memory."""
         config = self.network.config.get_text_config()
-        if getattr(config, "sliding_window", None) and getattr(config, "use_sliding_window", True):
-            return plain
-        probe = [tuple(self.encode(text)) for text in ("One two three four five", "One two buckle my")]
+        heads = getattr(config, "num_attention_heads", 1)
+        width = config.hidden_size * (getattr(config, "num_key_value_heads", None) or heads) / heads
+        per_token = 2 * self.kept_as.itemsize * config.num_hidden_layers * width
+        memory = 0.5e9 if self.form == "low-memory" else free_memory() / 4
+        return int(min(65536, max(1024, memory / per_token)))
+
+    def checked_engine(self) -> Engine:
+        """The fastest engine that gives the network's own answers."""
         try:
-            fits = bool((tree(probe).exp() - plain(probe).exp()).abs().max() < (0.1 if self.form == "int8" else 0.02))
-        except (TypeError, ValueError, RuntimeError, IndexError, AttributeError, KeyError):
-            fits = False
-        return tree if fits else plain
+            rounds, own = self.probe()
+        except Exception:  # some networks read their layers' weights themselves, and cannot read packed ones
+            self.network, self.form = load_unchanged(self.loader, self.name), "float32"
+            try:
+                rounds, own = self.probe()
+            except Exception as error:
+                raise ModelError(f"{self.name} fails on a short prompt: {error}. Choose another model.") from error
+            print(f"{self.name} needs its own layers, so it runs in float32 and is slower.", file=sys.stderr)
+        return first_that_agrees(self.name, self.form, self.engines(), rounds, own)
+
+    def engines(self) -> list[Engine]:
+        """The engines that may suit the network, the fastest first."""
+        tree = TreeEngine(self.network, self.room, dtype=self.kept_as)
+        return [tree, PlainEngine(self.network), PlainEngine(self.network, self.inputs)]
+
+    def probe(self) -> tuple[list[list[Tokens]], Tensor]:
+        """Two texts that fork, then one that goes on from the first, and the network's own answers to the three."""
+        first, second = (tuple(self.encode(text)) for text in ("One two three four five", "One two buckle my"))
+        own = [own_pass(self.network, self.inputs(tokens)) for tokens in (first[:-1], second, first)]
+        return [[first[:-1], second], [first]], torch.stack(own)
+
+    def inputs(self, tokens: Tokens) -> dict[str, Any]:
+        """What the network's own forward pass takes for these tokens."""
+        return {"input_ids": torch.tensor([list(tokens)], device=DEVICE)}
+
+    def skip_thinking(self) -> str:
+        """What must follow the template for a reply to begin at once, in a model that thinks whatever it is told."""
+        question = Prompt("Is snow white?")
+        asked = self.render(question).rstrip()
+        if asked.endswith(THINK):
+            return f"\n{THOUGHT}\n\n"
+        think = self.tokenizer.get_added_vocab().get(THINK)
+        if think is not None and not asked.endswith(THOUGHT) and self.engine([self.tokens(question)]).argmax() == think:
+            return f"{THINK}\n\n{THOUGHT}\n\n"
+        return ""
 
     def encode(self, text: str) -> list[int]:
+        """The tokens of a text, with none added."""
         return list(self.tokenizer.encode(text, add_special_tokens=False))
 
     def plain(self, text: str) -> str:
@@ -72,11 +115,10 @@ class Chat:
         return self.marks.sub(lambda match: f"{match[0][0]} {match[0][1:]}", text)
 
     def render(self, prompt: Prompt) -> str:
+        """The text that the model reads, up to where its reply begins."""
         if prompt.picture:
             raise ModelError(f"{self.name} cannot see pictures. Give a vision model as `eye`.")
-        if not self.tokenizer.chat_template:
-            raise ModelError(f"{self.name} has no chat template. Choose an instruction-tuned model.")
-        return self.exchange(self.plain(prompt.system), self.plain(prompt.text))
+        return self.exchange(self.plain(prompt.system), self.plain(prompt.text)) + self.opening
 
     def exchange(self, system: str, text: str) -> str:
         """One turn in the model's own template, with thinking off and nothing that changes from day to day."""
@@ -90,83 +132,16 @@ class Chat:
 
     def tokens(self, prompt: Prompt, reply: str = "") -> Tokens:
         """The prompt and the first words of its reply."""
-        tokens = self.encode(self.render(prompt) + self.plain(reply))
+        return self.within_window(tuple(self.encode(self.render(prompt) + self.plain(reply))))
+
+    def within_window(self, tokens: Tokens) -> Tokens:
+        """The tokens, if the model can read that many."""
         if len(tokens) > self.window:
             raise ModelError(f"A prompt has {len(tokens)} tokens, and {self.name} reads {self.window}. Shorten it.")
-        return tuple(tokens)
-
-
-class SeeingChat(Chat):
-    """A vision-language model. The picture comes first, so all questions about it share one reading."""
-
-    def __init__(self, name: str) -> None:
-        self.processor = pretrained(transformers.AutoProcessor, name)
-        self.processor.image_processor.do_image_splitting = False
-        self.pictures: dict[str, Picture] = {}
-        self.look = lru_cache(32)(self._look)
-        self.features = lru_cache(256)(self._features)
-        super().__init__(name)
-
-    def loader(self) -> Any:
-        return transformers.AutoModelForImageTextToText
-
-    def make_engine(self) -> Callable[[Sequence[Tokens]], Tensor]:
-        if self.network.config.model_type in ("idefics3", "smolvlm"):
-            return TreeEngine(self.network, self.room, self.embed, self.kept_as)
-        return PlainEngine(self.network, self.inputs)
-
-    def render(self, prompt: Prompt) -> str:
-        text = self.plain(f"{prompt.system}\n{prompt.text}".strip())
-        content = [{"type": "image"}] * bool(prompt.picture) + [{"type": "text", "text": text}]
-        turns = [{"role": "user", "content": content}]
-        return str(self.processor.apply_chat_template(turns, add_generation_prompt=True))
-
-    def tokens(self, prompt: Prompt, reply: str = "") -> Tokens:
-        reply = f" {reply}" if reply and self.render(prompt).endswith(":") else reply
-        tokens = super().tokens(prompt, reply)
-        if not prompt.picture:
-            return tokens
-        name, image = prompt.picture.checksum, self.network.config.image_token_id
-        self.pictures[name] = prompt.picture
-        places = iter(range(self.window))
-        expanded = [(name, next(places)) if t == image else t for t in self.look(name)["input_ids"][0].tolist()]
-        at = tokens.index(image)
-        return (*tokens[:at], *expanded, *tokens[at + 1 :])
-
-    def _look(self, name: str) -> Any:
-        mark = self.tokenizer.convert_ids_to_tokens(self.network.config.image_token_id)
-        seen = self.processor(
-            text=mark, images=[self.pictures[name].load()], return_tensors="pt", add_special_tokens=False
-        )
-        return seen.to(DEVICE)
-
-    def _features(self, name: str) -> Tensor:
-        seen = self.network.model.get_image_features(self.look(name)["pixel_values"])
-        return torch.cat([part.flatten(0, -2) for part in seen.pooler_output])
-
-    def embed(self, tokens: Tokens) -> Tensor:
-        ids = torch.tensor([0 if isinstance(t, tuple) else t for t in tokens], device=DEVICE)
-        vectors = self.network.get_input_embeddings()(ids)
-        for i, token in enumerate(tokens):
-            if isinstance(token, tuple):
-                vectors[i] = self.features(token[0])[token[1]]
-        return vectors
-
-    def inputs(self, tokens: Tokens) -> dict[str, Any]:
-        """What the network's own forward pass takes for these tokens."""
-        name = next((t[0] for t in tokens if isinstance(t, tuple)), None)
-        image = self.network.config.image_token_id
-        ids = torch.tensor([[image if isinstance(t, tuple) else t for t in tokens]], device=DEVICE)
-        pixels = {k: v for k, v in self.look(name).items() if "pixel" in k or "image" in k} if name else {}
-        return {"input_ids": ids, **pixels}
+        return tokens
 
 
 def undated(template: str | dict[str, str] | None) -> str:
     """A chat template that says TODAY wherever it would read the clock."""
     text = template.get("default", "") if isinstance(template, dict) else template or ""
     return re.sub(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""", lambda call: repr(TODAY.strftime(call[2])), text)
-
-
-def load_chat(name: str) -> Chat:
-    config = pretrained(transformers.AutoConfig, name)
-    return SeeingChat(name) if hasattr(config, "vision_config") else Chat(name)

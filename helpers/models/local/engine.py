@@ -6,7 +6,7 @@ persona and a question after that scene are each read once, at any depth, and no
 """
 
 import heapq
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -134,6 +134,8 @@ class TreeEngine:
         tokens = tuple(node.token for node in nodes)
         wanted = [row for row, node in enumerate(nodes) if node in ends]
         config = self.network.config.get_text_config()
+        if has_windows(config):
+            raise NotImplementedError("not all of its layers attend to the whole text")
         own, config._attn_implementation = config._attn_implementation, attention.NAME
         try:
             logits = self.network(
@@ -150,7 +152,11 @@ class TreeEngine:
 
 
 class PlainEngine:
-    """The same answers a sequence at a time, for networks that a tree mask does not fit (sliding windows, say)."""
+    """The network's own forward pass, a sequence at a time, for networks that the tree does not suit.
+
+    `extras` gives the inputs for a sequence that is read whole each time. Without it, a sequence that
+    extends one of the last call's by a token goes on from the network's own cache.
+    """
 
     def __init__(self, network: Any, extras: Callable[[Tokens], dict[str, Any]] | None = None) -> None:
         self.network, self.extras = network, extras
@@ -161,15 +167,21 @@ class PlainEngine:
         before, self.pasts, rows = self.pasts, {}, []
         for tokens in sequences:
             if self.extras:
-                output = self.network(**self.extras(tokens))
-            else:
-                past = before.pop(tokens[:-1], None)
-                ids = _row(tokens if past is None else tokens[-1:])
-                output = self.network(input_ids=ids, cache=past, use_cache=True)
-                if len(self.pasts) < 16:
-                    self.pasts[tokens] = getattr(output, "cache", None)
+                rows.append(own_pass(self.network, self.extras(tokens)))
+                continue
+            past = before.pop(tokens[:-1], None)
+            ids = _row(tokens if past is None else tokens[-1:])
+            output = self.network(input_ids=ids, cache=past, use_cache=True, logits_to_keep=1)
+            if len(self.pasts) < 24:
+                self.pasts[tokens] = getattr(output, "cache", None)
             rows.append(output.logits[0, -1].float().log_softmax(-1).cpu())
         return torch.stack(rows)
+
+
+@torch.inference_mode()
+def own_pass(network: Any, inputs: Mapping[str, Any]) -> Tensor:
+    """Log-probabilities of the next token, with no cache and nothing shared."""
+    return network(**inputs, use_cache=False, logits_to_keep=1).logits[0, -1].float().log_softmax(-1).cpu()
 
 
 def distinct_tokens(sequences: Sequence[Tokens]) -> int:
@@ -182,6 +194,13 @@ def distinct_tokens(sequences: Sequence[Tokens]) -> int:
             count += token not in branch
             branch = branch.setdefault(token, {})
     return count
+
+
+def has_windows(config: Any) -> bool:
+    """Whether some layer sees only a part of the text, which a short probe would not show."""
+    if kinds := getattr(config, "layer_types", None):
+        return set(kinds) != {"full_attention"}
+    return bool(getattr(config, "sliding_window", None) and getattr(config, "use_sliding_window", True))
 
 
 def _row(values: Sequence[Any]) -> Tensor:

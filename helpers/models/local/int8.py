@@ -17,6 +17,8 @@ from helpers.chance import dice
 
 BLOCK = 64  # channels that are rotated together
 LARGEST = 127
+# A processor with only AVX2 adds pairs of products in 16 bits. Weights of at most this typical size seldom overflow it.
+TYPICAL = 27
 MIDDLE = 128  # the kernels take unsigned inputs, in which this stands for zero
 
 Kernel = Callable[[Tensor], Tensor]
@@ -83,7 +85,7 @@ def round_weights(weight: Tensor, inputs: Tensor) -> dict[str, Tensor]:
     rounded, scales = [], []
     for rows in weight.split(256):
         rotated = rotate(rows.float() / balance)
-        step = steps(rotated)
+        step = torch.maximum(steps(rotated), rotated.square().mean(1, keepdim=True).sqrt() / TYPICAL)
         rounded.append(rotated.div_(step).round_().to(torch.int8))
         scales.append(step[:, 0])
     return {"weight": torch.cat(rounded), "scales": torch.cat(scales), "balance": balance}

@@ -1,47 +1,32 @@
 """The three verbs on a local chat model. Choices and ratings are read from the logits, so nothing is parsed."""
 
-import json
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from random import Random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+import transformers
 from torch import Tensor
 
 from helpers.chance import dice
-from helpers.errors import InputError, UnusableReply
+from helpers.errors import UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text, sentence_ends
-from helpers.models.local.chat import load_chat
-from helpers.models.local.engine import Tokens, TreeEngine, distinct_tokens
-
-TRIES = 4
-TOP_K, TOP_P = 50, 0.95
-
-
-@dataclass
-class Draft:
-    """A text that is being written."""
-
-    prefix: Tokens
-    limit: int
-    temperature: float
-    rng: Random
-    done: Callable[[str], bool]
-    written: list[int] = field(default_factory=list)
-    text: str = ""
-    ended: bool = False
-
-    @property
-    def going(self) -> bool:
-        return not self.ended and len(self.written) < self.limit
+from helpers.models.local.chat import Chat
+from helpers.models.local.engine import Tokens, distinct_tokens
+from helpers.models.local.files import pretrained
+from helpers.models.local.fill import Form
+from helpers.models.local.seeing import SeeingChat
+from helpers.models.local.writing import TRIES, Draft, generate
 
 
 class LocalLanguage:
+    """The back end for a Hugging Face name or folder."""
+
     def __init__(self, name: str) -> None:
-        self.chat = load_chat(name)
+        sees = hasattr(pretrained(transformers.AutoConfig, name), "vision_config")
+        self.chat = SeeingChat(name) if sees else Chat(name)
 
     def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
         def likeness(i: int) -> tuple[str, ...]:
@@ -56,10 +41,11 @@ class LocalLanguage:
         texts = [i for i in order if calls[i].verb == "write" and "schema" not in calls[i].settings]
         for group in self.groups(calls, texts):
             yield from self.write({i: calls[i] for i in group})
-        yield from ((i, self.fill(calls[i])) for i in order if "schema" in calls[i].settings)
+        for group in self.groups(calls, [i for i in order if "schema" in calls[i].settings]):
+            yield from self.fill({i: calls[i] for i in group})
 
     def groups(self, calls: Sequence[Call], indices: list[int]) -> Iterator[list[int]]:
-        """Batches whose prompts and replies fit in the engine's pool together."""
+        """Batches whose prompts and replies fit in the engine's store together."""
         group: list[int] = []
         tokens = {i: self.chat.tokens(calls[i].prompt, calls[i].prompt.start) for i in indices}
         for i in indices:
@@ -116,7 +102,7 @@ class LocalLanguage:
     def write(self, calls: dict[int, Call]) -> Iterator[tuple[int, Reply]]:
         for attempt in range(TRIES):
             drafts = {i: self.draft(call, attempt) for i, call in calls.items()}
-            self.generate(list(drafts.values()))
+            generate(self.chat, list(drafts.values()))
             for i, draft in drafts.items():
                 start = calls[i].prompt.start
                 text = finished_text(start + draft.text, calls[i].settings["sentences"], draft.ended)
@@ -142,98 +128,25 @@ class LocalLanguage:
         limit = call.settings["max_tokens"] * (1 + attempt)
         return Draft(self.chat.tokens(call.prompt, start), limit, temperature, dice(call.ask, attempt), done)
 
-    def generate(self, drafts: list[Draft]) -> None:
-        """Write all drafts together. One that is finished leaves the batch.
-
-        A pass over a few tokens takes no longer than over one, so a small batch also tries a guess at what
-        comes next. Each token is still drawn from the model's own probabilities: a guess changes only the speed.
-        """
-        free_rows = 4 if self.chat.form == "int8" else 12
-        while drafts:
-            spare = min(5, free_rows // len(drafts) - 1) if isinstance(self.chat.engine, TreeEngine) else 0
-            texts = [(*d.prefix, *d.written) for d in drafts]
-            guesses = [guess(text, spare) for text in texts]
-            tries = [text + more[:n] for text, more in zip(texts, guesses, strict=True) for n in range(len(more) + 1)]
-            rows = iter(self.chat.engine(tries))
-            for draft, more in zip(drafts, guesses, strict=True):
-                for row, expected in [(next(rows), token) for token in (*more, None)]:
-                    if self.extend(draft, row) != expected or not draft.going:
-                        break
-            drafts = [draft for draft in drafts if draft.going]
-
-    def extend(self, draft: Draft, row: Tensor) -> int:
-        token = sample(row, draft.temperature, draft.rng)
-        draft.ended = token in self.chat.stops
-        if not draft.ended:
-            draft.written.append(token)
-            # Decoded after its last prompt token, a word keeps its leading space with any tokenizer.
-            decode, last = self.chat.tokenizer.decode, draft.prefix[-1]
-            draft.text = decode([last, *draft.written])[len(decode([last])) :]
-            draft.ended = draft.done(draft.text)
-        return token
-
-    def fill(self, call: Call) -> Reply:
-        """Write JSON whose punctuation and keys are given, so that the model supplies only the values."""
-        schema = call.settings["schema"]
-        prompt = replace(call.prompt, text=f"{call.prompt.text}\n{instructions.IN_JSON()}")
-        rng = dice(call.ask)
-
-        def pick(before: str, options: list[str]) -> str:
-            chances = self.score([(replace(prompt, start=before.rstrip(" ")), options)])[0]
-            if call.settings["temperature"]:
-                return rng.choices(options, [chances[o] for o in options])[0]
-            return max(options, key=chances.__getitem__)
-
-        def free(before: str, stops: str, convert: Callable[[str], Any]) -> Any:
-            for attempt in range(TRIES):
-                tokens = self.chat.tokens(prompt, before.rstrip(" "))
-                heat = call.settings["temperature"] or (0.7 if attempt else 0)
-                draft = Draft(tokens, call.settings["max_tokens"], heat, rng, lambda t: any(s in t for s in stops))
-                self.generate([draft])
-                text = min((draft.text.split(stop)[0] for stop in stops), key=len).strip()
+    def fill(self, calls: dict[int, Call]) -> Iterator[tuple[int, Reply]]:
+        """Fill in schemas side by side. One that fails is reported after the others have been answered."""
+        forms = {i: Form(self.chat, call).fill() for i, call in calls.items()}
+        answers: dict[int, Any] = dict.fromkeys(forms)
+        failure = None
+        while answers:
+            needs = {}
+            for i, answer in answers.items():
                 try:
-                    if draft.ended and text:
-                        return convert(text)
-                except ValueError:
-                    continue
-            raise UnusableReply(f"{self.chat.name} could not complete {before[-60:]!r} in {TRIES} tries.")
-
-        def value(part: dict[str, Any], before: str) -> Any:
-            part = schema["$defs"][part["$ref"].split("/")[-1]] if "$ref" in part else part
-            kind = part.get("type")
-            if "anyOf" in part:
-                return value(part["anyOf"][0], before)
-            if "enum" in part or "const" in part or kind == "boolean":
-                values = [True, False] if kind == "boolean" else part.get("enum", [part.get("const")])
-                return json.loads(pick(before, [json.dumps(v, ensure_ascii=False) for v in values]))
-            if kind == "integer" and part.get("maximum", math.inf) - part.get("minimum", -math.inf) <= 200:
-                return int(pick(before, [str(n) for n in range(part["minimum"], part["maximum"] + 1)]))
-            if kind in ("integer", "number"):
-                return free(before, ",}]\n", int if kind == "integer" else float)
-            if kind == "string":
-                return free(before + '"', '"\n', str)
-            if kind == "object":
-                fields: dict[str, Any] = {}
-                for key, child in part.get("properties", {}).items():
-                    opened = json.dumps({**fields, key: 0}, ensure_ascii=False)[:-2]
-                    fields[key] = value(child, before + opened)
-                return fields
-            if kind == "array":
-                items: list[Any] = []
-                while len(items) < part.get("maxItems", 8):
-                    opened = before + json.dumps(items, ensure_ascii=False)[:-1]
-                    if len(items) >= max(1, part.get("minItems", 1)) and pick(opened, [",", "]"]) == "]":
-                        break
-                    items.append(value(part["items"], opened + ", " * bool(items)))
-                return items
-            raise InputError(f"A local model cannot fill {part}. Use text, numbers, choices, lists and objects.")
-
-        for _ in range(TRIES if call.settings["temperature"] else 1):
-            answer = value(schema, "")
-            if call.fits(answer):
-                used = (len(self.chat.tokens(prompt)), len(self.chat.encode(json.dumps(answer))))
-                return Reply(answer, f"guided, {self.chat.form}", used)
-        raise UnusableReply(f"{self.chat.name} wrote {answer}, which does not fit the schema. Loosen the schema.")
+                    needs[i] = forms[i].send(answer)
+                except StopIteration as end:
+                    yield i, end.value
+                except UnusableReply as error:
+                    failure = error
+            generate(self.chat, [need for need in needs.values() if isinstance(need, Draft)])
+            questions = {i: need for i, need in needs.items() if not isinstance(need, Draft)}
+            answers = dict.fromkeys(needs) | dict(zip(questions, self.score(list(questions.values())), strict=True))
+        if failure:
+            raise failure
 
 
 def wordings(call: Call) -> list[Prompt]:
@@ -269,21 +182,3 @@ def fork_chance(row: Tensor, ways: set[Any], token: Any) -> float:
     if None in ways:  # "1" against "10": whatever does not go on has ended
         return max(0.0, 1 - sum(onward.values())) if token is None else onward[token]
     return onward[token] / sum(onward.values())
-
-
-def sample(row: Tensor, temperature: float, rng: Random) -> int:
-    if not temperature:
-        return int(row.argmax())
-    top = row.topk(min(TOP_K, len(row)))
-    chances = (top.values / temperature).softmax(0)
-    kept = int((chances.cumsum(0) < TOP_P).sum()) + 1
-    return int(rng.choices(top.indices[:kept].tolist(), chances[:kept].tolist())[0])
-
-
-def guess(tokens: Tokens, most: int) -> Tokens:
-    """What followed the last two tokens, or else the last one, when they came before."""
-    for n in (2, 1) if most > 0 else ():
-        for at in range(len(tokens) - 1, n - 1, -1):
-            if tokens[at - n : at] == tokens[-n:]:
-                return tokens[at : at + (most if n == 2 else min(most, 2))]
-    return ()

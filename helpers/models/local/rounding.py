@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 import torch
+from huggingface_hub import constants
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
@@ -19,7 +19,7 @@ from torch import Tensor, nn
 from helpers.chance import digest
 from helpers.models.local.int8 import BLOCK, Int8, round_weights
 
-FORMAT = 1  # of the kept weights: raise it when the rounding or the sample changes
+FORMAT = 2  # of the kept weights: raise it when the rounding or the sample changes
 SAMPLE = (
     "You are Noor Haddad, 52, who repairs bicycles by the canal. You remember:\n"
     '- 7:45, Tuesday: the bakery was shut, and it rained.\n- Tom said, "I can\'t come to the meeting!"\n'
@@ -60,7 +60,7 @@ def kept_folder(source: Path) -> Path:
     """Where the 8-bit weights of the model in `source` are kept. New files there give a new folder."""
     files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(source.glob("*.*"))]
     weights = [file for file in files if file[0].endswith((".safetensors", ".bin"))]
-    root = Path(os.environ.get("FLANEUR_WEIGHTS") or platformdirs.user_cache_path("flaneur-weights"))
+    root = Path(constants.HF_ASSETS_CACHE) / "flaneur"
     return root / f"int8-v{FORMAT}-{digest(str(source.resolve()), weights)[:16]}"
 
 

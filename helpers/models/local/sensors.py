@@ -10,7 +10,8 @@ import transformers as hf
 
 from helpers.models.calls import Call, Reply
 from helpers.models.embeddings import pack
-from helpers.models.local.weights import DEVICE, load_network, pretrained
+from helpers.models.local.files import pretrained
+from helpers.models.local.weights import DEVICE, load_network
 
 LOADERS = {
     "embed": hf.AutoModel,

@@ -2,7 +2,7 @@
 
 | form         | weights  | arithmetic | use |
 |--------------|----------|------------|-----|
-| `float32`    | float32  | float32    | the default |
+| `float32`    | float32  | float32    | the default for small models and for eyes |
 | `int8`       | 8-bit    | 8-bit matrix products | chosen by itself on a CPU for large models; much faster |
 | `low-memory` | 16-bit   | float32    | chosen by itself where float32 would not fit; the same answers |
 | `bfloat16`   | bfloat16 | bfloat16 matrix products | on request; twice as fast where the processor has AVX512-BF16 |
@@ -15,11 +15,11 @@ from typing import Any
 
 import psutil
 import torch
-import transformers
 from torch import Tensor, nn
 
-from helpers.errors import InputError, ModelError
+from helpers.errors import InputError
 from helpers.models.local import rounding
+from helpers.models.local.files import model_folder, pretrained
 from helpers.models.local.int8 import best_kernel
 
 FORMS = ("float32", "int8", "low-memory", "bfloat16")
@@ -80,12 +80,12 @@ def has_int8() -> bool:
     return DEVICE == "cpu" and best_kernel() is not None
 
 
-def pick_form(parameters: int, free: int) -> str:
+def pick_form(parameters: int, free: int, roundable: bool = True) -> str:
     """The form that FLANEUR_FORM names, or else the best for a model of this size with this much memory free."""
     form = os.environ.get("FLANEUR_FORM")
-    if not form and parameters >= LARGE and has_int8():
+    if not form and parameters >= LARGE and roundable and has_int8():
         return "int8"
-    if not form:
+    if not form or (form == "int8" and not roundable):
         return "float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory"
     if form == "int8" and not has_int8():
         raise InputError("FLANEUR_FORM is 'int8', which needs a CPU for which torch has an integer kernel. Unset it.")
@@ -96,34 +96,17 @@ def pick_form(parameters: int, free: int) -> str:
     return form
 
 
-def pretrained(loader: Any, name: str, **options: Any) -> Any:
-    """`from_pretrained`, quietly, and without the network when the files are already here."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        try:
-            return loader.from_pretrained(name, local_files_only=True, **options)
-        except (OSError, ValueError, TypeError, AttributeError):
-            return loader.from_pretrained(name, **options)
-    except (OSError, ValueError) as error:
-        raise ModelError(
-            f"Cannot load {name!r}: {str(error).splitlines()[0]} Give a Hugging Face name or a model's folder, "
-            "and check the connection. A hosted model is written openai:NAME."
-        ) from None
-
-
 def load_network(loader: Any, name: str, sample: Callable[[Any], Any] | None = None) -> tuple[Any, str]:
     """A language or vision-language network, and the form that it took.
 
-    `sample` runs the network on a typical input, by which the int8 form sets its scales.
+    `sample` runs the network on a typical input, by which the int8 form sets its scales. Without one, the
+    network stays wide.
     """
     free = free_memory()
     network = pretrained(loader, name, dtype="auto").eval().requires_grad_(False)
-    form = pick_form(network.num_parameters(), free)
-    if form == "int8" and sample is None:
-        form = "float32"
+    form = pick_form(network.num_parameters(), free, roundable=sample is not None)
     head = network.get_output_embeddings()
-    kept = rounding.kept_folder(Path(transformers.utils.cached_file(name, "config.json", local_files_only=True)).parent)
+    kept = rounding.kept_folder(model_folder(name))
     linear = {path: layer for path, layer in network.named_modules() if type(layer) is nn.Linear}
     for path, layer in linear.items():
         if form == "int8" and rounding.can_round(layer):
@@ -143,3 +126,8 @@ def load_network(loader: Any, name: str, sample: Callable[[Any], Any] | None = N
     if form == "int8" and sample:
         rounding.round_network(network, lambda: sample(network), lambda path: Packed(linear[path], torch.float32))
     return network, form
+
+
+def load_unchanged(loader: Any, name: str) -> Any:
+    """The network in float32 with its own layers, for one that cannot work with ours."""
+    return pretrained(loader, name, dtype=torch.float32).eval().requires_grad_(False).to(DEVICE)
