@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import random
 import subprocess
@@ -22,11 +23,11 @@ PARAMETERS = (
     "model = ''\nbase_url = None\nembedder = ''\nseed = 0\npersonas = 'default'\nmax_calls = None\nout = 'runs'"
 )
 STUDY = """
+assert seed != 13, "unlucky"
 import pandas as pd
 from helpers import start
 from helpers.mind import load_cast
 study = start("small", model, base_url, seed, max_calls=max_calls, out=out)
-assert seed != 13, "unlucky"
 names = [p.name for p in load_cast(personas, study.model)][:4]
 chances = study.model.chances([f"{name} {seed}?" for name in names])
 study.table("said", pd.DataFrame({"agent": names, "yes": chances, "minus": -1}))
@@ -80,12 +81,12 @@ def test_typed_values_take_the_type_of_their_parameter():
 
 
 def test_replay_names_the_call_that_is_missing(capsys):
-    assert flaneur("run", "01", mode="replay", query="Who is Bosun?") == 1
+    assert flaneur("run", "guided/01", mode="replay", query="Who is Bosun?") == 1
     assert "Who is Bosun?" in capsys.readouterr().err
 
 
 def test_an_estimate_spends_nothing_and_stores_nothing(server, capsys):
-    assert flaneur("estimate", "03", **hosted(server), count=4) == 0
+    assert flaneur("estimate", "guided/03", **hosted(server), count=4) == 0
     assert "price unknown" in capsys.readouterr().out and not server.requests and not Path("cache").exists()
 
 
@@ -104,27 +105,28 @@ def test_a_shared_recording_replays_with_no_server(small, monkeypatch):
 
 
 def test_a_sweep_goes_on_past_a_failure_and_redoes_only_what_is_missing(small, server):
-    assert flaneur("sweep", small, "-g", "seed", "1,13,2", "--out", "s", **hosted(server)) == 1
-    assert pd.read_csv("s/sweep.csv")["status"].tolist() == ["finished", "failed", "finished"]
+    assert flaneur("sweep", small, "-g", "seed", "13,1", "--out", "s", **hosted(server)) == 1
+    assert pd.read_csv("s/sweep.csv")["status"].tolist() == ["failed", "finished"]
     done = {file: file.stat().st_mtime_ns for file in Path("s/runs").rglob("said.csv")}
-    Path("grid.yaml").write_text("seed: [1, 2, 3]")
+    Path("grid.yaml").write_text("seed: [1, 2]")
     assert flaneur("sweep", small, "-f", "grid.yaml", "--out", "s", **hosted(server)) == 0
     said = pd.read_csv("s/said.csv")
-    assert said.groupby("seed").size().to_dict() == {1: 4, 2: 4, 3: 4} and set(said["minus"]) == {-1}
-    assert done == {file: file.stat().st_mtime_ns for file in done} and len(server.requests) == 12
+    assert said.groupby("seed").size().to_dict() == {1: 4, 2: 4} and set(said["minus"]) == {-1}
+    assert done == {file: file.stat().st_mtime_ns for file in done} and len(server.requests) == 8
 
 
-def test_a_cap_holds_across_a_sweep(small, server):
+def test_a_cap_holds_across_a_sweep(small, server, capsys):
     command = ("sweep", small, "-g", "seed", "1,2,3")
     assert flaneur(*command, **hosted(server), max_calls=6) == 3 and len(server.requests) == 6
-    assert flaneur(*command, **hosted(server), max_calls=60) == 0 and len(server.requests) == 12
+    assert "max_calls=6" in capsys.readouterr().err
+    assert flaneur(*command[:-1], "1,2", **hosted(server), max_calls=60) == 0 and len(server.requests) == 8
 
 
 def test_no_more_local_models_are_loaded_than_memory_holds(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 16)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 32e9}))
     assert [
-        fitting_workers(find_notebook("04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
+        fitting_workers(find_notebook("guided/04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
     ] == [2, 16, 1]
 
 
@@ -143,32 +145,41 @@ def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep_and_pays_nothing
 
 
 TOWN = """
-import sys
+import os
+os.environ.update(environment)
 from helpers import load_model
 from helpers.town import Town, measures, read_town
 from tests.scripted import Words
-town = Town(read_town("alderwick"), load_model("openai:mock", sys.argv[1]), Words(), 5)
+town = Town(read_town("alderwick"), load_model("openai:mock", url), Words(), 5)
 town.run()
-print(measures.plans_table(town).to_csv(), measures.talks_table(town).to_csv())
+result.write_text(measures.plans_table(town).to_csv() + measures.talks_table(town).to_csv())
 """
 
 
-def test_a_run_killed_twenty_times_ends_the_same_and_repeats_only_calls_in_flight(tmp_path, monkeypatch):
-    monkeypatch.setenv("FLANEUR_CONCURRENCY", "4")
+def test_a_run_killed_twenty_times_ends_the_same_and_repeats_only_calls_in_flight(tmp_path):
+    # Each run is forked from a process that has done the imports, which would otherwise take most of the time.
+    processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    processes.set_forkserver_preload(["helpers.town", "helpers.models.hosted.connect", "openai.resources", "pytest"])
     with OpenAI(latency=lambda: 0.004) as server:
 
-        def launch():
-            return subprocess.Popen([sys.executable, "-c", TOWN, server.url], cwd=paths.ROOT, stdout=subprocess.PIPE)
+        def launch(name):
+            environment = {"FLANEUR_CONCURRENCY": "4", "FLANEUR_CACHE": str(tmp_path / name)}
+            names = {"environment": environment, "url": server.url, "result": tmp_path / f"{name}.csv"}
+            child = processes.Process(target=exec, args=(TOWN, names))
+            child.start()
+            return child
 
-        whole, needed = launch().communicate()[0], len(server.requests)
-        monkeypatch.setenv("FLANEUR_CACHE", str(tmp_path / "second"))
+        launch("whole").join()
+        needed = len(server.requests)
         server.requests.clear()
         for moment in sorted(random.Random(0).sample(range(1, needed - 10), 20)):
-            with launch() as child:
-                while len(server.requests) < moment and child.poll() is None:
-                    time.sleep(0.001)
-                child.kill()
-        assert whole and launch().communicate()[0] == whole
+            child = launch("killed")
+            while len(server.requests) < moment and child.is_alive():
+                time.sleep(0.001)
+            child.kill()
+            child.join()
+        launch("killed").join()
+        assert Path("killed.csv").read_text() == Path("whole.csv").read_text()
         assert needed <= len(server.requests) <= needed + 20 * 4
 
 

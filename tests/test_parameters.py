@@ -15,6 +15,8 @@ limit = 5  # count or None: the most
 share = None  # number: of all
 sight = "pixels"  # "pixels", "words" or "both": what is shown
 sizes = [2, 4]  # of the groups
+world = 3  # no file, in this notebook
+steps = 3  # number: of steps
 label = "a # text: b"  # free
 """
 
@@ -36,6 +38,9 @@ def own():
         ("sight", "both", "both"),
         ("sizes", "3,5", [3, 5]),
         ("label", "None", "None"),
+        ("world", "5", 5),
+        ("steps", "5", 5),
+        ("steps", "5.5", 5.5),
     ],
 )
 def test_a_comment_declares_what_a_parameter_takes(own, name, typed, value):

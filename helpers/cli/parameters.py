@@ -51,9 +51,8 @@ USUAL = {
     "personas": "count or path",
     "branch_at": "count",
     "new_rules": "list",
-    "scenarios": "paths",
-    **dict.fromkeys(["world", "scenes", "photos", "human_ratings", "town", "human_traces"], "path"),
 }
+FILES = ("world", "scenes", "photos", "human_ratings", "town", "scenarios", "human_traces")
 _KIND = rf'(?:{"|".join(KINDS)}|None|"[^"]*")'
 DECLARATION = re.compile(rf"#\s*({_KIND}(?:(?:,| or|, or) {_KIND})*):")
 
@@ -78,11 +77,19 @@ def declared(notebook: Path) -> dict[str, Parameter]:
     for line, default in zip(lines, values, strict=True):
         name = ast.unparse(line.targets[0])
         comment = DECLARATION.search(source.split("\n")[(line.end_lineno or 1) - 1])
-        kinds = re.findall(_KIND + r"(?!\w)", comment[1] if comment else USUAL.get(name, ""))
-        if not set(kinds) - {"None"}:
-            kinds.append(kind_of(default))
-        found[name] = Parameter(name, default, [*kinds, "None"] if default is None else kinds)
+        found[name] = Parameter(name, default, kinds_of(name, default, comment[1] if comment else USUAL.get(name, "")))
     return found
+
+
+def kinds_of(name: str, default: Any, words: str) -> list[str]:
+    """The kinds in a declaration such as "count or path", and that of the default."""
+    kinds, own = re.findall(_KIND + r"(?!\w)", words), kind_of(default)
+    if name in FILES:
+        own = {"text": "path", "list": "paths"}.get(own, own)
+    classes = {KINDS.get(kind, str) for kind in kinds if kind != "None"}
+    if not classes or (default is not None and KINDS[own] not in classes):
+        kinds.append(own)
+    return [*kinds, "None"] if default is None else kinds
 
 
 def kind_of(value: Any) -> str:
