@@ -1,5 +1,6 @@
 """Putting questions to agents. `_prompt` makes every prompt that an agent is asked, and none of this changes one."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
@@ -11,12 +12,12 @@ from PIL import Image
 from helpers.errors import InputError
 from helpers.files.pictures import open_picture
 from helpers.mind.memory import Hit, Memory, MemoryStream, listed
-from helpers.mind.persona import Persona
+from helpers.mind.persona import NOBODY, Persona
 from helpers.models import Choice, Model, Picture, Prompt, Rating, Template
 from helpers.models.embeddings import Embedder
 
 REMEMBERED = Template("memories, then the question", "You remember:\n{memories}\n\n{question}")
-VOICE = Template("own voice", "{question}\nAnswer as yourself, in {length}.")
+VOICE = Template("own voice", "{question}\nReply as {who}, in {length}.")
 Sight = Picture | Image.Image | str | PathLike[str] | None
 
 
@@ -164,7 +165,18 @@ def say(questions: Sequence[Question], sentences: int = 2, temperature: float = 
             temperature=temperature,
             replicate=[[questions[i].agent.seed, questions[i].agent.name, take] for i in prompts],
         )
-        return [Words(text) for text in texts]
+        return [Words(unquoted(text)) for text in texts]
 
     length = {0: "a few words", 1: "one short sentence"}.get(sentences, f"at most {sentences} short sentences")
-    return _ask(questions, [VOICE(question=question.text, length=length) for question in questions], put)
+    return _ask(questions, [VOICE(question=q.text, who=called(q.agent.persona), length=length) for q in questions], put)
+
+
+def called(persona: Persona) -> str:
+    """Named at the end of a prompt, a speaker is less often mixed up with whoever else is in it."""
+    return "yourself" if persona.anonymous or persona == NOBODY else persona.first_name
+
+
+def unquoted(text: str) -> str:
+    """A reply without the quotation marks around it, of which the last may have been cut off."""
+    inner = re.fullmatch('["“]([^"“”]+)["”]?', text)
+    return inner[1] if inner else text

@@ -6,8 +6,8 @@ from helpers.models import Model, Template
 
 IMPORTANCE = Template(
     "importance in digits",
-    "Rate how much a memory matters to the person who has it. 1 is daily routine, and 10 changes a life.\n"
-    "Memory: {memory}\n",
+    "How important is this event in someone's life? 1 means trivial, like washing up, and 10 means life-changing, "
+    "like a divorce.\nEvent: {memory}\n",
 )
 
 
