@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 MODULES = {
+    "helpers.course.checks": "helpers.guided.checks",
     "helpers.mind.casting": "helpers.guided.casting",
     "helpers.mind.reflection": "helpers.guided.reflection",
     # streets

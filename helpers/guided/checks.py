@@ -1,22 +1,19 @@
-"""Checks of a model's fitness. Where they can, they use the very prompts of the other notebooks."""
+"""Checks of a model's fitness for the guided recipes, on their very prompts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from helpers import paths
-from helpers.errors import UnusableReply
+from helpers.course.verdicts import Check, is_fit, run_check  # noqa: F401
 from helpers.files.text import read_data
 from helpers.guided import rating, walking
+from helpers.guided.mind import IMPORTANCE
 from helpers.mind.agent import INTERVIEW
-from helpers.mind.memory import IMPORTANCE
 from helpers.models import Model, Prompt
 from helpers.models.hosted.replies import bare
-from helpers.report.stats import UNKNOWN, Interval, bootstrap, proportion, spearman
+from helpers.report.stats import Interval, bootstrap, proportion, spearman
 
 
 @cache
@@ -109,18 +106,6 @@ def unusable(model: Model) -> Interval:
     return proportion([bare(reply) not in ("quiet", "busy") for reply in model.write(asks, sentences=1, max_tokens=60)])
 
 
-@dataclass(frozen=True)
-class Check:
-    """It passes if its value lies within `bounds`. One that is `essential` must also have an interval clear of zero."""
-
-    name: str
-    measure: Callable[[Model], Interval]
-    meaning: str
-    bounds: tuple[float, float]
-    at_risk: str
-    essential: bool = False
-
-
 CHECKS = (
     Check("orders scenes", orders_scenes, "rank correlation with an obvious order of liveliness", (0.7, 1), "05", True),
     Check(
@@ -195,18 +180,3 @@ CHECKS = (
         "all, on a hosted model",
     ),
 )
-
-
-def run_check(check: Check, model: Model) -> dict[str, Any]:
-    """A row of checks.csv. A model that gives no usable answer, or the same one to everything, fails."""
-    try:
-        value = check.measure(model)
-    except UnusableReply:
-        value = UNKNOWN
-    passed = check.bounds[0] - 1e-9 <= value.mean <= check.bounds[1] + 1e-9 and (value.low > 0 or not check.essential)
-    row = {"check": check.name, "value": value.mean, "passed": bool(passed), "low": value.low, "high": value.high}
-    return row | {"essential": check.essential, "at_risk": check.at_risk, "model": model.name}
-
-
-def is_fit(results: pd.DataFrame) -> bool:
-    return bool(results.loc[results["essential"], "passed"].all())
