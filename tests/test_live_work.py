@@ -11,6 +11,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from helpers.models import Journal, Model
+from helpers.models.progress import Progress
 from tests.scripted import Script, scripted
 from tests.servers import OpenAI
 from tests.test_hosted import MANY, connect
@@ -87,9 +88,9 @@ def test_an_interrupt_lets_an_import_finish_and_then_strikes(tmp_path, monkeypat
 
 
 def test_a_replay_prints_nothing_and_a_log_gets_no_bar(capsys):
-    model = scripted(journal=Journal())
-    model.write(MANY[:30])
-    model.write(MANY)
+    Progress.greeted.clear()
+    for count in (30, 60):
+        scripted(journal=Journal()).write(MANY[:count])
     assert capsys.readouterr().err.count("\n") == 1
     scripted(journal=Journal()).write(MANY)
     assert capsys.readouterr() == ("", "")

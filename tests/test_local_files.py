@@ -90,6 +90,16 @@ def test_a_download_that_broke_off_before_the_tokenizer_is_finished(listed, serv
     assert embed(NAME) == vectors and served.requests == before
 
 
+def test_a_download_has_one_bar_and_a_cached_model_none(served, monkeypatch, capsys):
+    monkeypatch.setenv("TQDM_POSITION", "-1")  # draws it without a terminal
+    capsys.readouterr()
+    embed(NAME)
+    shown = capsys.readouterr().err
+    assert "model.safetensors" in shown and shown.count(" 0%|") == 1
+    embed(NAME)
+    assert capsys.readouterr().err == ""
+
+
 def test_a_gated_model_and_a_misspelt_one_each_say_so(served):
     served.refusal = "GatedRepo"
     with pytest.raises(ModelError, match=r"gated.*HF_TOKEN"):

@@ -5,13 +5,12 @@ if the command is killed, the kernel ends at once, and so spends no more.
 """
 
 import _thread
+import importlib
 import os
 import signal
 import threading
 import time
 from typing import Any
-
-from ipykernel.kernelapp import IPKernelApp
 
 GRACE_SECONDS = 60
 
@@ -34,11 +33,20 @@ def listen(pipe: int, in_cell: threading.Event) -> None:
     os._exit(1)
 
 
+def bars_as_text() -> None:
+    """Nobody sees this kernel's widgets, so a download's bar goes to stderr, which the command passes on."""
+    importlib.import_module("tqdm.auto")  # imported before ipykernel, it settles on text
+    os.environ["TQDM_POSITION"] = "-1"  # Hugging Face's sign to draw a bar without a terminal
+
+
 def main() -> None:
     """Start the kernel. A program that a cell starts gets an empty input, not the pipe."""
     in_cell = threading.Event()
     threading.Thread(target=listen, args=(os.dup(0), in_cell), daemon=True).start()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    bars_as_text()
+    from ipykernel.kernelapp import IPKernelApp
+
     app: Any = IPKernelApp.instance()
     app.initialize()
     app.shell.events.register("pre_run_cell", lambda _info: in_cell.set())

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from tqdm import tqdm
 
@@ -25,25 +25,27 @@ def _shell() -> Any:
 
 
 class Progress:
-    """One run's bar. In a notebook it lasts for a cell, and its total grows as the cell asks for more."""
+    """One run's progress. In a notebook the bar lasts for a cell, and its total grows as the cell asks for more."""
+
+    # Models that are loaded outside a study each have a journal, and share these.
+    _bar: ClassVar[Any] = None
+    greeted: ClassVar[set[str]] = set()
 
     def __init__(self, to_come: Callable[[], int]) -> None:
         self.kept = 0
         self.to_come = to_come  # calls that the whole run is likely to need yet
         self._seconds = 0.0
-        self._bar: Any = None
-        self._greeted: set[str] = set()
 
     def greet(self, model: str) -> None:
         """Say, once, that a model is not being replayed."""
-        if model not in self._greeted:
-            self._greeted.add(model)
+        if model not in self.greeted:
+            self.greeted.add(model)
             notice(f"Running {model} live. `flaneur estimate` gives a whole run's time and cost.")
 
     @contextmanager
     def batch(self, size: int) -> Iterator[Callable[[], None]]:
         """Add calls to the bar. The function that is given counts one as kept."""
-        bar, last = self._bar if self._bar is not None else self._open(size), time.monotonic()
+        bar, last = Progress._bar if Progress._bar is not None else self._open(size), time.monotonic()
         bar.total = bar.n + size
 
         def count() -> None:
@@ -62,7 +64,7 @@ class Progress:
 
     def _open(self, size: int) -> Any:
         shell, batch = _shell(), "FLANEUR_BATCH" in os.environ
-        self._bar = bar = tqdm(
+        Progress._bar = bar = tqdm(
             total=size,
             file=sys.stderr,
             bar_format=LAYOUT,
@@ -73,12 +75,12 @@ class Progress:
             smoothing=0,
         )
         if bar.disable:
-            self._bar = None
+            Progress._bar = None
 
         def close(_result: object) -> None:
             shell.events.unregister("post_run_cell", close)
             bar.close()
-            self._bar = None
+            Progress._bar = None
 
         if shell:
             shell.events.register("post_run_cell", close)
