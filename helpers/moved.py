@@ -16,6 +16,8 @@ MODULES = {
     "helpers.streets.walking": "helpers.guided.walking",
     "helpers.streets.rating": "helpers.guided.rating",
     # community
+    "helpers.community.phases": "helpers.guided.community_phases",
+    "helpers.community.review": "helpers.guided.community_review",
     # town
     "helpers.town.planning": "helpers.guided.town_planning",
     "helpers.town.simulation": "helpers.guided.town",

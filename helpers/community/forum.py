@@ -1,33 +1,28 @@
 """A community's design, its members, and the log of what they wrote and read."""
 
-import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 import pandas as pd
 from langchain_core.embeddings import Embeddings
 
-from helpers.chance import dice
+from helpers import moved
+from helpers.community.lookup import Lookup
 from helpers.errors import InputError
-from helpers.mind import Agent, MemoryStream, Persona
-from helpers.models import Model, Prompt, Template
+from helpers.mind import Agent, Answer, MemoryStream, Persona, cast_table
+from helpers.models import Model
 from helpers.report.display import card
 
 CONDUCTS = ("rude", "off topic", "self-promoting")
 OPENING = datetime(2023, 9, 1, 9)
-DESCRIPTION = Template(
-    "community description",
-    "An online community is called {name}. Its goal: {goal}\nIt is for: {population}\nIts rules: {rules}\n"
-    "Describe it in two sentences.",
-)
-TOPIC = Template(
-    "community topic", "{description}\nIts goal: {goal}\nName the concrete subject of its debates in two words."
-)
 
 
 @dataclass(frozen=True)
 class Community:
+    """A forum's design: `Community("Bees", "To swap advice.", "City beekeepers.", ("Be kind.",))`."""
+
     name: str
     goal: str
     population: str
@@ -35,35 +30,47 @@ class Community:
     description: str = ""
     topic: str = ""
 
+    def __post_init__(self) -> None:
+        texts = (self.name, self.goal, self.population, *self.rules)
+        if isinstance(self.rules, str) or not all(isinstance(text, str) and text.strip() for text in texts):
+            raise InputError("A community needs a name, a goal and a population as text, and a list of rules as texts.")
+
     def _repr_html_(self) -> str:
-        return card(
-            self.name, self.description, *(f"Rule {i}: {r}" for i, r in enumerate(self.rules, 1)), note=self.topic
-        )
-
-
-def describe(name: str, goal: str, population: str, rules: Sequence[str], model: Model) -> Community:
-    """The model writes the description from the design, and the topic from the description."""
-    if isinstance(rules, str) or not all(isinstance(t, str) and t.strip() for t in (name, goal, population, *rules)):
-        raise InputError("A community needs a name, a goal and a population as text, and its rules as a list of texts.")
-    asked = DESCRIPTION(name=name, goal=goal, population=population, rules=" ".join(rules) or "none")
-    description = model.write(Prompt(asked, start=f"{name} is"), sentences=2)
-    topic = model.write(Prompt(TOPIC(description=description, goal=goal), start="Subject:"), sentences=0, max_tokens=30)
-    topic = " ".join(topic.removeprefix("Subject:").strip(' ."*').split()[:5])
-    return Community(name, goal, population, tuple(rules), description, topic or name)
+        rules = (f"Rule {i}: {rule}" for i, rule in enumerate(self.rules, 1))
+        return card(self.name, self.description or self.goal, *rules, note=self.topic or self.population)
 
 
 @dataclass
 class Member:
+    """An agent in a forum, who remembers what they read and wrote there.
+
+        member = forum.members[0]
+        member.interview("What did you make of the last thread?")  # leaves no trace
+        member.chat("Would you ever change your mind?")  # is remembered
+
+    `member.agent` has the other verbs, such as `choose`, `rate` and `say`, and the `memory`.
+    """
+
     agent: Agent
     conduct: str = ""  # one of CONDUCTS, or empty for a member in good faith
 
     @property
     def name(self) -> str:
+        """The persona's name."""
         return self.agent.name
+
+    def interview(self, question: str, **options: Any) -> Answer:
+        """The member's answer, beside the memories that the question called up. It changes nothing."""
+        return self.agent.interview(question, **options)
+
+    def chat(self, words: str, **options: Any) -> Answer:
+        """Say something to the member, who answers and remembers the exchange."""
+        return self.agent.chat(words, **options)
 
     def _repr_html_(self) -> str:
         p = self.agent.persona
-        return card(p.name, " · ".join(p.traits), p.backstory, note=", ".join(filter(None, [str(p.age), self.conduct])))
+        note = ", ".join(filter(None, [str(p.age or ""), self.conduct]))
+        return card(p.name, " · ".join(p.traits), p.backstory, " ".join(p.described()), note=note)
 
 
 @dataclass(frozen=True)
@@ -83,13 +90,18 @@ class Message:
 
 @dataclass
 class Forum:
-    """`plain` runs the paper's recipe: no stances, no replies to comments, no disruption and no check for repeats."""
+    """A community's members and messages. `open_forum` makes one, and `post_round` and `comment_round` fill it.
+
+    forum.posts, forum.thread(forum.posts[0]), forum.comments_table()
+    forum.members[0].interview("Who annoyed you?")
+    stricter = forum.branch(rules=["No jokes."])
+    """
 
     community: Community
     model: Model
     embeddings: Embeddings
     seed: int = 0
-    plain: bool = False
+    plain: bool = False  # read by the guided phases alone
     window: int = 3  # the N of "the last N posts" and "the last N comments"
     threshold: float = 45.0
     members: list[Member] = field(default_factory=list)
@@ -98,6 +110,8 @@ class Forum:
     notice: str = ""
     round: int = 0
     repeats: int = 0  # drafts that were dropped for repeating a message
+    recruit: Callable[[Persona, str], Agent] | None = field(default=None, repr=False)  # a persona and conduct's agent
+    _lookup: Lookup = field(default_factory=Lookup, init=False, repr=False, compare=False)
 
     @property
     def now(self) -> datetime:
@@ -105,31 +119,48 @@ class Forum:
 
     @property
     def posts(self) -> list[Message]:
-        return [m for m in self.messages if m.post_id is None]
+        """The messages that open a thread, oldest first."""
+        return [self.message(number) for number in self._lookup.of(self.messages).threads[None]]
 
     @property
     def comments(self) -> list[Message]:
+        """All other messages, oldest first."""
         return [m for m in self.messages if m.post_id is not None]
 
     def thread(self, post: Message) -> list[Message]:
-        return [m for m in self.messages if m.post_id == post.id]
+        """The comments under a post, oldest first."""
+        return [self.message(number) for number in self._lookup.of(self.messages).threads[post.id]]
 
     def message(self, number: int) -> Message:
+        """The message with this id."""
         return self.messages[number - 1]
 
+    def parent(self, comment: Message) -> Message:
+        """The message that a comment answers."""
+        return self.message(comment.parent_id or comment.post_id or comment.id)
+
+    def has_said(self, text: str) -> bool:
+        """Whether one message already holds over 60% of the text's runs of three words."""
+        return self._lookup.of(self.messages).holds(text)
+
     def publish(self, author: str, text: str, **fields: object) -> Message:
+        """Add a message, such as a post of your own: `forum.publish("Mayor", "We are shut.", title="News")`."""
         self.messages.append(Message(len(self.messages) + 1, author, text, self.round, **fields))  # type: ignore[arg-type]
         self.seen.add((author, len(self.messages)))
         return self.messages[-1]
 
     def join(self, persona: Persona, conduct: str = "") -> None:
+        """Add a member, in good faith or with one of `CONDUCTS`."""
         if conduct not in ("", *CONDUCTS) or persona.name in [member.name for member in self.members]:
             raise InputError(
                 f"A new member needs a name of their own, and a conduct that is empty or one of {CONDUCTS}."
             )
+        self.members.append(Member((self.recruit or self._agent_outside_a_study)(persona, conduct), conduct))
+
+    def _agent_outside_a_study(self, persona: Persona, conduct: str) -> Agent:
         agent = Agent(persona, MemoryStream(self.embeddings), self.model, self.threshold, questions=1, seed=self.seed)
         agent.observe(f"I have joined an online community. {self.community.description}", self.now)
-        self.members.append(Member(agent, conduct))
+        return agent
 
     def branch(
         self,
@@ -153,28 +184,21 @@ class Forum:
             twin.join(member, conduct)
         return twin
 
+    def members_table(self) -> pd.DataFrame:
+        """A row for each member, with their backstory. It can be read back as a cast."""
+        table = cast_table([member.agent.persona for member in self.members])
+        return table.assign(conduct=[member.conduct for member in self.members])
+
     def posts_table(self) -> pd.DataFrame:
+        """A row for each post."""
         return pd.DataFrame(self.posts, columns=["id", "author", "title", "text", "round", "conduct"])
 
     def comments_table(self) -> pd.DataFrame:
+        """A row for each comment."""
         columns = ["id", "post_id", "parent_id", "author", "text", "stance", "round", "conduct"]
         return pd.DataFrame(self.comments, columns=columns).astype({"parent_id": "Int64"})
 
 
-def found(
-    community: Community,
-    cast: Sequence[Persona],
-    model: Model,
-    embeddings: Embeddings,
-    disruptive: float = 0.0,
-    **options: object,
-) -> Forum:
-    """A forum with these members, a seeded share of whom are disruptive. `options` are fields of `Forum`."""
-    if not 0 <= disruptive <= 1:
-        raise InputError(f"disruptive is {disruptive}. Give a share from 0 to 1.")
-    forum = Forum(community, model, embeddings, **options)  # type: ignore[arg-type]
-    chosen = dice(forum.seed, "disruptive").sample(range(len(cast)), round(disruptive * len(cast)))
-    conducts = dict(zip(chosen, itertools.cycle(CONDUCTS), strict=False))
-    for i, persona in enumerate(cast):
-        forum.join(persona, conducts.get(i, ""))
-    return forum
+__getattr__ = moved.names(
+    __name__, **dict.fromkeys(["DESCRIPTION", "TOPIC", "describe", "found"], "helpers.guided.community")
+)

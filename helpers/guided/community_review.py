@@ -1,15 +1,14 @@
 """Looking back on a forum: the moderator, and the closing interviews checked against the log."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
 
 from helpers.chance import dice
 from helpers.community.forum import Forum, Message
+from helpers.community.interviews import check_member, check_post
 from helpers.mind.agent import interview_all
 from helpers.models import Prompt, Template
-from helpers.report.wording import overlap
 
 BREACH = Template(
     "moderator",
@@ -56,26 +55,3 @@ def closing_interviews(forum: Forum) -> pd.DataFrame:
     for agent, rating in zip(agents, ratings, strict=True):
         rows.append((agent.name, ENJOYMENT, str(rating.draw(dice(forum.seed, "enjoyment", agent.name))), ""))
     return pd.DataFrame(rows, columns=["agent", "question", "answer", "check"])
-
-
-def check_post(forum: Forum, reader: str, answer: str) -> str:
-    """A post counts as named if the answer holds most of its title's word pairs."""
-    named = [post for post in forum.posts if overlap(post.title, answer, 2 if " " in post.title else 1) >= 0.6]
-    if not named:
-        return "no such title" if re.search('["“].+["”]', answer) else "names no title"
-    if any(post.author != reader and (reader, post.id) in forum.seen for post in named):
-        return "exists, and was read"
-    return "their own" if any(post.author == reader for post in named) else "exists, but was not read"
-
-
-def check_member(forum: Forum, reader: str, answer: str) -> str:
-    found = [
-        (m.start(), member.name)
-        for member in forum.members
-        if (m := re.search(rf"\b{re.escape(member.name.split()[0])}\b", answer))
-    ]
-    if not found:
-        return "no such member"
-    name = min(found)[1]
-    read = any(message.author == name and (reader, message.id) in forum.seen for message in forum.messages)
-    return "their own" if name == reader else "exists, and was read" if read else "exists, but was not read"

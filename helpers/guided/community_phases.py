@@ -6,7 +6,6 @@ from random import Random
 from helpers.chance import dice, draw
 from helpers.community.forum import Forum, Member, Message
 from helpers.models import Prompt, Template
-from helpers.report.wording import overlap
 
 HOUSE = Template("forum", "You are a member of {name}, a forum about {topic}. Its rules: {rules}{notice}\n{role}")
 FEED = Template("feed", "The latest posts:\n{posts}\nYou remember:\n{memories}")
@@ -91,7 +90,7 @@ def quoted(message: Message) -> str:
 
 
 def is_repeat(forum: Forum, text: str) -> bool:
-    repeated = not forum.plain and any(overlap(text, message.text) > 0.6 for message in forum.messages)
+    repeated = not forum.plain and forum.has_said(text)
     forum.repeats += repeated
     return repeated
 

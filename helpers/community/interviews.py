@@ -1,0 +1,55 @@
+"""The closing interviews, checked against the log."""
+
+import re
+
+import pandas as pd
+
+from helpers.community.forum import Forum
+from helpers.community.rounds import seated
+from helpers.report.wording import overlap
+
+CHANGE = "Would you keep this forum's goal and rules as they are, or change them?"
+ENJOYMENT = "How much did you enjoy being in this community, from 1 to 10?"
+FAVOURITE = "Which post interested you most, if any?"
+ALLY = "Which member did you agree with most, if any?"
+TRUE_TO_THE_LOG = "exists, and was read"
+
+
+def interview_members(forum: Forum) -> pd.DataFrame:
+    """The paper's four questions, to each member. `check` says how the first two answers stand against the log."""
+    checks = {FAVOURITE: check_post, ALLY: check_member}
+    asked = [(member, question) for question in (FAVOURITE, ALLY, CHANGE) for member in forum.members]
+    group = seated([(forum, member) for member, _ in asked])
+    answers = group.say([question for _, question in asked], sentences=1, temperature=0)
+    rows = [
+        (member.name, question, str(answer), checks[question](forum, member.name, answer) if question in checks else "")
+        for (member, question), answer in zip(asked, answers, strict=True)
+    ]
+    ratings = seated([(forum, member) for member in forum.members]).rate(ENJOYMENT)
+    for member, rating in zip(forum.members, ratings, strict=True):
+        rows.append((member.name, ENJOYMENT, str(rating.draw()), ""))
+    return pd.DataFrame(rows, columns=["agent", "question", "answer", "check"])
+
+
+def check_post(forum: Forum, reader: str, answer: str) -> str:
+    """A post counts as named if the answer holds most of its title's word pairs."""
+    named = [post for post in forum.posts if overlap(post.title, answer, 2 if " " in post.title else 1) >= 0.6]
+    if not named:
+        return "no such title" if re.search('["“].+["”]', answer) else "names no title"
+    if any(post.author != reader and (reader, post.id) in forum.seen for post in named):
+        return "exists, and was read"
+    return "their own" if any(post.author == reader for post in named) else "exists, but was not read"
+
+
+def check_member(forum: Forum, reader: str, answer: str) -> str:
+    """The first member whom the answer names counts."""
+    found = [
+        (m.start(), member.name)
+        for member in forum.members
+        if (m := re.search(rf"\b{re.escape(member.name.split()[0])}\b", answer))
+    ]
+    if not found:
+        return "no such member"
+    name = min(found)[1]
+    read = any(message.author == name and (reader, message.id) in forum.seen for message in forum.messages)
+    return "their own" if name == reader else "exists, and was read" if read else "exists, but was not read"
