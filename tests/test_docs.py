@@ -1,0 +1,66 @@
+"""The Python samples of the README and the docs run as written, with a scripted back end behind every local name."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from helpers import paths
+from helpers.models import loading, template
+from helpers.models.embeddings import pack
+from tests.conftest import flaneur, noise
+from tests.scripted import Script, Words
+
+PAGES = [paths.ROOT / "README.md", *sorted((paths.ROOT / "docs").glob("*.md"))]
+SAMPLES = {
+    f"{page.name} {number}": code
+    for page in PAGES
+    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
+}
+STREETS = """<osm version="0.6">
+<node id="1" lat="50.000" lon="8"/><node id="2" lat="50.001" lon="8"/>
+<way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="residential"/></way></osm>"""
+
+
+@pytest.fixture(autouse=True)
+def a_readers_folder(monkeypatch):
+    def rule(call):
+        return pack(Words().embed_query(call.prompt.text)) if call.verb == "embed" else None
+
+    monkeypatch.setattr(loading, "_local", lambda name, task=None: Script(rule, 0))
+    Path("streets.osm").write_text(STREETS)
+    Path("my-photos").mkdir()
+    noise().save("my-photos/a.png")
+    Path("my-photos/index.csv").write_text("photo,lat,lon,heading\na.png,50,8,0\n")
+    yield
+    for prompt in template._templates:
+        prompt.text = prompt.original
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_runs(name):
+    made = {}
+    exec(compile(SAMPLES[name], name, "exec"), made)
+    assert set(made) - {"__builtins__"}
+
+
+def test_the_dilemma_takes_twenty_lines_and_gives_a_tidy_table():
+    code = SAMPLES["your-own-study.md 1"]
+    exec(code, {})
+    moves = pd.read_csv("runs/dilemma/moves.csv")
+    assert len(code.splitlines()) <= 20 and list(moves) == ["round", "agent", "move", "coins"]
+    assert set(moves.groupby("round")["coins"].sum()) <= {2, 5, 6} and len(moves) == 10
+
+
+def test_the_blank_study_is_copied_and_takes_its_parameters_from_one_cell():
+    assert flaneur("init", ".") == 0 and flaneur("run", "notebooks/blank_study.ipynb", model="blind", coins=20) == 0
+    assert set(pd.read_csv("runs/blank_study/gifts.csv")["mean"]) == {10}
+    assert '"coins": 20' in Path("runs/blank_study/run.json").read_text()
+    assert pd.read_csv("runs/blank_study/findings.csv")["verdict"][0].startswith("not the model's")
+
+
+def test_the_docs_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"""(?:\]\(|src=")(?!http)([^)"#]+)""", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
