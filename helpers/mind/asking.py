@@ -70,16 +70,22 @@ def recollect(
     k: int | None = None,
     budget: int = 500,
     memories: Sequence[Memory] | None = None,
+    also: Sequence[int] = (),
     **options: Any,
 ) -> tuple[str, list[Hit]]:
     """The k best memories that fit in `budget` tokens, as a list for a prompt and as hits.
 
     `options` go to `MemoryStream.retrieve`. Given `memories`, those are shown and nothing is retrieved.
+    The memories with the ids in `also` come to mind whatever their scores, beside the k best.
     """
     if memories is not None:
         return listed(memories, budget, agent.time_format)[0], []
     k = agent.recalls if k is None else k
-    hits = agent.memory.retrieve(query, agent.memory.latest(), k, **{"touch": False, **options}) if k else []
+    options = {"touch": False, **options}
+    hits = agent.memory.retrieve(query, agent.memory.latest(), k, **options) if k else []
+    if also:
+        scored = agent.memory.retrieve(query, agent.memory.latest(), len(agent.memory), touch=False)
+        hits = [hit for hit in scored if hit.memory.id in also] + [hit for hit in hits if hit.memory.id not in also]
     text, shown = listed([hit.memory for hit in hits], budget, agent.time_format)
     return text, [hit for hit in hits if hit.memory in shown]
 

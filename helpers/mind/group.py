@@ -168,7 +168,9 @@ class Group(list[Agent]):
     def _questions(self, text: Texts, picture: Any, cue: Texts | None, recall: dict[str, Any]) -> list[Question]:
         pictures = [asking.as_picture(p) for p in picture] if isinstance(picture, list) else asking.as_picture(picture)
         parts = self._each(text, "question"), self._each(pictures, "picture"), self._each(cue, "cue")
-        return [Question(a, asked, seen, query, recall) for a, asked, seen, query in zip(self, *parts, strict=True)]
+        ids = {name: self._each(recall[name], name) for name in ("among", "also") if name in recall}  # each its own
+        recalls = [recall | {name: lists[i] for name, lists in ids.items()} for i in range(len(self))]
+        return [Question(*fields) for fields in zip(self, *parts, recalls, strict=True)]
 
     def _each(self, value: Any, what: str) -> list[Any]:
         if not isinstance(value, list):

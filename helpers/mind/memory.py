@@ -187,8 +187,9 @@ class MemoryStream:
         weights: Sequence[float] | None = None,
         about: str | None = None,
         kinds: Sequence[str] = KINDS,
+        among: Sequence[int] | None = None,
     ) -> list[Hit]:
-        """The k best of all the memories, or of those with the tag `about` and of the given kinds.
+        """The k best of all the memories, or of those with the tag `about`, of the given kinds and `among` these ids.
 
         `touch` marks them as accessed at `now`. `weights` are for recency, importance and relevance.
         An empty query leaves relevance out.
@@ -200,6 +201,8 @@ class MemoryStream:
         ids: Any = range(len(self)) if about is None else self._tagged.get(about, [])
         if set(kinds) != set(KINDS):
             ids = [i for i in ids if self._memories[i].kind in kinds]
+        if among is not None:
+            ids = sorted(set(ids) & set(among))
         if not len(ids):
             return []
         rows: Any = slice(len(self)) if isinstance(ids, range) else ids

@@ -12,7 +12,7 @@ from helpers.mind.asking import Words
 from helpers.mind.group import Group
 from helpers.mind.memory import When
 from helpers.mind.persona import with_attributes
-from helpers.models import Template
+from helpers.models import Choice, Template
 from helpers.report.display import card
 
 TALKING = Template("talk so far", "{scene}You are talking with {others}{topic}.\n{said}")
@@ -33,6 +33,7 @@ class Talk:
     scene: str = ""
     cues: Sequence[str] = ()
     lines: list[tuple[Agent, Words]] = field(default_factory=list)
+    choices: list[tuple[Agent, Choice, str]] = field(default_factory=list)  # whether to go on, and what was drawn
 
     def __post_init__(self) -> None:
         names = [agent.name for agent in self.agents]
@@ -110,7 +111,9 @@ def still_going(talks: Sequence[Talk]) -> list[Talk]:
     ripe = [talk for talk in talks if len(talk.lines) >= len(talk.agents)]
     questions, cues = [GO_ON(talk=talk.so_far()) for talk in ripe], [talk.cue() for talk in ripe]
     choices = Group(talk.speaker for talk in ripe).choose(questions, [STAY, LEAVE], cue=cues)
-    ended = {id(talk) for talk, choice in zip(ripe, choices, strict=True) if choice.draw() == LEAVE}
+    for talk, choice in zip(ripe, choices, strict=True):
+        talk.choices.append((talk.speaker, choice, choice.draw()))
+    ended = {id(talk) for talk in ripe if talk.choices[-1][2] == LEAVE}
     return [talk for talk in talks if id(talk) not in ended]
 
 

@@ -4,10 +4,13 @@ from typing import TYPE_CHECKING
 
 from helpers import moved
 from helpers.town.layout import Layout, read_town
+from helpers.town.records import Decision, Meeting
+from helpers.town.resident import Resident
+from helpers.town.sandbox import SMALLVILLE, Sandbox
 
 if TYPE_CHECKING:
     from helpers.guided.town import Town
 
-__all__ = ["Layout", "Town", "read_town"]
+__all__ = ["SMALLVILLE", "Decision", "Layout", "Meeting", "Resident", "Sandbox", "Town", "read_town"]
 
 __getattr__ = moved.names(__name__, Town="helpers.guided.town")

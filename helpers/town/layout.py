@@ -8,8 +8,10 @@ from typing import Annotated, Any
 import networkx as nx
 from pydantic import AfterValidator, Field, model_validator
 
+from helpers.errors import InputError
 from helpers.files.forms import Form, read_form
 from helpers.files.text import shipped_or_own
+from helpers.mind import Persona
 
 TICK = 5  # minutes; every time in a town is a multiple of it
 DAY = 1440
@@ -28,6 +30,11 @@ def spoken(minute: int) -> str:
     """A time as it is said, such as "5:30 pm"."""
     hour, past = divmod(minute % DAY, 60)
     return f"{hour % 12 or 12}{f':{past:02d}' if past else ''} {'am' if hour < 12 else 'pm'}"
+
+
+def hour_name(minute: int) -> str:
+    """`spoken`, with "noon" and "midnight" for the two times that are easily mistaken."""
+    return {0: "midnight", DAY // 2: "noon"}.get(minute % DAY) or spoken(minute)
 
 
 def the(place: str) -> str:
@@ -58,6 +65,7 @@ class Person(Form):
     traits: list[str] = Field(default=[])
     home: str
     paragraph: Text
+    attributes: dict[str, Any] = Field(default={})
 
 
 class Fact(Form):
@@ -65,6 +73,7 @@ class Fact(Form):
     source: str
     words: list[Text] = Field(min_length=1)
     question: str
+    untrue: str = ""  # a question about something like it that never happened
 
     def is_in(self, text: str) -> bool:
         """Whether a word of the text begins with one of the fact's. Chinese and the like match anywhere."""
@@ -93,6 +102,7 @@ class Layout(Form):
     name: str
     wake: Clock = "08:00"
     sleep: Clock = "20:00"
+    meet_every: int = Field(default=60, gt=0, multiple_of=TICK)  # minutes between chances to talk
     places: dict[str, Place] = Field(min_length=1, max_length=500)
     roads: list[tuple[str, str, Annotated[int, Field(gt=0)]]] = Field(default=[])
     people: list[Person] = Field(min_length=1, max_length=1000)
@@ -117,6 +127,15 @@ class Layout(Form):
         late = minute_of(clock) <= minute_of(self.sleep) < minute_of(self.wake)
         return (day - 1 + late) * DAY + minute_of(clock)
 
+    def hours(self, day: int = 1) -> list[int]:
+        """The minutes at which a day's hours start: on waking, and then on each hour."""
+        wake = self.minute(self.wake, day)
+        return [wake, *range(wake // 60 * 60 + 60, self.minute(self.sleep, day), 60)]
+
+    def hour_of(self, minute: int) -> int:
+        """The start of the hour that a waking minute lies in."""
+        return max(minute // 60 * 60, self.minute(self.wake, self.day_of(minute)))
+
     def day_of(self, minute: int) -> int:
         """The day, counted from 1, that the town last woke to."""
         return (minute - minute_of(self.wake)) // DAY + 1
@@ -129,6 +148,12 @@ class Layout(Form):
     def minutes(self, here: str, there: str) -> int:
         """By the shortest way, in whole ticks."""
         return int(-(-nx.dijkstra_path_length(self.graph, here, there) // TICK) * TICK)
+
+    def personas(self, count: int | None = None) -> list[Persona]:
+        """The first so many of the town's people, by default all, for `study.agents`. Their paragraphs stay here."""
+        if count is not None and not 1 <= count <= len(self.people):
+            raise InputError(f"agents is {count}, and {self.name} has {len(self.people)} people. Give 1 to that many.")
+        return [Persona(p.name, p.age, p.gender, p.traits, attributes=p.attributes) for p in self.people[:count]]
 
     def room_of(self, place: str, thing: str) -> str | None:
         rooms = self.places[place].rooms if place in self.places else {}

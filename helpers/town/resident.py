@@ -1,7 +1,8 @@
 """An agent with a place in the town and a plan."""
 
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -9,6 +10,7 @@ from helpers.mind import Agent, Answer
 from helpers.report.display import card
 
 FIRST_DAY = datetime(2023, 2, 13)
+DUE = 2  # of a diary's entries for one hour, the most that come to mind
 
 
 def moment(minute: int) -> datetime:
@@ -42,6 +44,18 @@ def cut(entries: list[Entry], now: int) -> list[Entry]:
     return kept
 
 
+def between(entries: list[Entry], start: int, end: int) -> list[Entry]:
+    """What lies of a plan between two minutes, at every level. The plan itself is left as it is."""
+    kept = []
+    for entry in entries:
+        first, last = max(entry.start, start), min(entry.end, end)
+        if (first, last) == (entry.start, entry.end):
+            kept.append(entry)
+        elif first < last:
+            kept.append(replace(entry, start=first, minutes=last - first, parts=between(entry.parts, start, end)))
+    return kept
+
+
 def current(entries: list[Entry], now: int) -> Entry:
     """The last entry that has begun."""
     return next(entry for entry in reversed(entries) if entry.start <= now)
@@ -66,6 +80,8 @@ class Resident:
     noticed: dict[Any, Any] = field(default_factory=dict)  # what it last saw of each person and object
     sightings: list[int] = field(default_factory=list)
     talked: dict[str, int] = field(default_factory=dict)  # when it last talked with each person
+    diary: dict[int, int] = field(default_factory=dict)  # a memory's id, and the hour that it names
+    intends: dict[int, str] = field(default_factory=dict)  # an hour, and the place chosen for it
     town_chat: Callable[[str, str, str], Answer] | None = field(default=None, repr=False)
 
     @property
@@ -76,6 +92,16 @@ class Resident:
     def step(self, now: int) -> Entry:
         """The finest part of the plan at a minute."""
         return current(current(current(self.plan, now).parts, now).parts, now)
+
+    def due(self, hour: int) -> list[int]:
+        """The ids of the latest memories that the diary has for an hour."""
+        return [memory for memory, start in self.diary.items() if start == hour][-DUE:]
+
+    def put(self, entry: Entry) -> tuple[Entry, ...]:
+        """Put an entry into the plan, and give back what it displaced."""
+        dropped = between(self.plan, entry.start, entry.end)
+        self.plan = [*between(self.plan, 0, entry.start), entry, *between(self.plan, entry.end, sys.maxsize)]
+        return tuple(dropped)
 
     def interview(self, question: str, **options: Any) -> Answer:
         """An answer from memory, shown beside the memories that were recalled. It changes nothing.

@@ -1,0 +1,108 @@
+"""Residents who are in one place choose whether to talk, and with whom. The talk itself is `hold`'s."""
+
+from collections.abc import Sequence
+
+from helpers.chance import dice
+from helpers.mind import Group, Talk, hold
+from helpers.mind.talk import in_a_row
+from helpers.models import Template
+from helpers.town.diary import News
+from helpers.town.layout import the
+from helpers.town.plans import routine
+from helpers.town.records import Decision, Meeting
+from helpers.town.resident import Resident, moment
+
+SCENE = Template("meeting: scene", "You are at {place}.")
+APPROACH = Template("meeting: whom to talk to", "{scene} You see {others}. What do you do?")
+TOPIC = Template("meeting: topic", "what is new")
+CUE = Template("meeting: cue", "news and plans to share with {others}")
+ALONE = "keep to myself"
+ATTENTION = 3  # people noticed at a time, so that a crowd does not cost the square of its size
+AGAIN = 360  # minutes before the same two talk again
+
+
+def company_of(me: Resident, present: Sequence[Resident], now: int, seed: int) -> list[Resident]:
+    """A few of those in the same place whom a resident has not just talked with."""
+    here = [other for other in present if other is not me and other.place == me.place]
+    fresh = [other for other in here if now - me.talked.get(other.name, now - AGAIN) >= AGAIN]
+    return dice(seed, "company", me.name, now).sample(fresh, min(len(fresh), ATTENTION))
+
+
+def meet(
+    present: Sequence[Resident], now: int, seed: int, turns: int
+) -> tuple[list[Meeting], list[Decision], list[News]]:
+    """One round of meetings: the talks, the decisions behind them, and the lines that each talker now remembers."""
+    company = {me: others for me in present if (others := company_of(me, present, now, seed))}
+    names = {me: in_a_row([other.name for other in others]) for me, others in company.items()}
+    pairs, decisions = pair_up(company, names, now, seed)
+    talking = {resident for pair in pairs for resident in pair}
+    known = {resident: len(resident.agent.memory) for resident in talking}
+    talks = [
+        Talk(
+            [first.agent, second.agent],
+            TOPIC(),
+            SCENE(place=the(first.place)),
+            cues=[CUE(others=names[first]), CUE(others=names.get(second, first.name))],
+        )
+        for first, second in pairs
+    ]
+    hold(talks, turns, at=moment(now), may_end=True)
+    meetings, news = [], []
+    for (first, second), talk in zip(pairs, talks, strict=True):
+        first.talked[second.name] = second.talked[first.name] = now
+        lines = [(agent.name, str(words)) for agent, words in talk.lines]
+        meetings.append(Meeting(now, first.place, (first.name, second.name), lines, earlier_talk_in(talk)))
+        decisions += decisions_in(talk, now)
+        for me in (first, second):  # `hold` left a memory for each line, in order
+            news += [
+                News(me, memory, words) for memory, (_, words) in zip(me.agent.memory[known[me] :], lines, strict=False)
+            ]
+    for me in company:
+        if me not in talking:
+            me.agent.note(f"I saw {names[me]} at {the(me.place)}.", moment(now), routine(me), "seen")
+    return meetings, decisions, news
+
+
+def pair_up(
+    company: dict[Resident, list[Resident]], names: dict[Resident, str], now: int, seed: int
+) -> tuple[list[tuple[Resident, Resident]], list[Decision]]:
+    """Ask everyone with company what they do. In a seeded order, each gets the partner they chose, if both are free."""
+    askers = dice(seed, "first to speak", now).sample(list(company), len(company))
+    options = [{f"talk to {other.name}": other for other in company[me]} for me in askers]
+    choices = Group(me.agent for me in askers).choose(
+        [APPROACH(scene=SCENE(place=the(me.place)), others=names[me]) for me in askers],
+        [
+            dice(seed, "approach", me.name, now).sample([*o, ALONE], len(o) + 1)
+            for me, o in zip(askers, options, strict=True)
+        ],
+        ordered=True,
+        cue=[CUE(others=names[me]) for me in askers],
+    )
+    pairs: list[tuple[Resident, Resident]] = []
+    decisions, busy = [], set()
+    for me, partners, choice in zip(askers, options, choices, strict=True):
+        answer = choice.draw(dice(seed, "talk", me.name, now))
+        decisions.append(Decision.of(me.name, now, "approach", choice, answer))
+        other = partners.get(answer)
+        if other and me not in busy and other not in busy:
+            pairs.append((me, other))
+            busy |= {me, other}
+    return pairs, decisions
+
+
+def decisions_in(talk: Talk, now: int) -> list[Decision]:
+    """Each line of a talk, and each choice of whether to go on, in the order in which they came."""
+    lines = [(turn, 1, Decision.of(agent.name, now, "line", words)) for turn, (agent, words) in enumerate(talk.lines)]
+    stops = [
+        (turn, 0, Decision.of(agent.name, now, "go on", choice, answer))
+        for turn, (agent, choice, answer) in enumerate(talk.choices, len(talk.agents))
+    ]
+    return [decision for *_, decision in sorted(lines + stops, key=lambda row: row[:2])]
+
+
+def earlier_talk_in(talk: Talk) -> list[str]:
+    """The lines of earlier talks between these two that were recalled in this one."""
+    first, second = (agent.name for agent in talk.agents)
+    openings = tuple(f"{a} said to {b}:" for name in (first, second) for a, b in ((name, "me"), ("I", name)))
+    recalled = [hit.memory.text for _, words in talk.lines for hit in words.recalled]
+    return [text for text in dict.fromkeys(recalled) if text.startswith(openings)]

@@ -1,0 +1,28 @@
+"""What a resident does about an object that is not as it was."""
+
+from helpers.models import Template
+from helpers.town.layout import the
+from helpers.town.records import Decision
+from helpers.town.resident import Resident, moment
+
+NOTICED = Template("reaction: what is noticed", "The {thing} at {place} is {state}.")
+MINDS = Template("reaction: whether to", "You notice: {observation} What do you do?")
+ACTS = Template("reaction: what to do", "You notice: {observation} What do you do about it?")
+LEAVES = Template("reaction: the outcome", "The {thing} was {state}. You did this: {action}\nWhat state is it in now?")
+DEAL, CARRY_ON = "deal with it", "carry on as planned"
+
+
+def react(resident: Resident, thing: str, state: str, now: int) -> list[Decision]:
+    """The resident remembers what it sees, and chooses. If it steps in, it also says how, and with what outcome."""
+    agent, observation = resident.agent, NOTICED(thing=thing, place=the(resident.place), state=state)
+    choice = agent.choose(MINDS(observation=observation), [DEAL, CARRY_ON], cue=observation)
+    decisions = [Decision.of(agent.name, now, "react", choice, choice.draw())]
+    if decisions[0].answer == DEAL:
+        action = agent.say(ACTS(observation=observation), sentences=1, temperature=0, cue=observation)
+        outcome = agent.say(LEAVES(thing=thing, state=state, action=action), sentences=0, temperature=0, k=0)
+        decisions += [
+            Decision.of(agent.name, now, "reaction", action),
+            Decision.of(agent.name, now, "outcome", outcome),
+        ]
+    agent.observe(observation, moment(now), about="noticed")
+    return decisions
