@@ -3,7 +3,10 @@
 from typing import TYPE_CHECKING
 
 from helpers import moved
+from helpers.town import interviews, measures, plans
 from helpers.town.layout import Layout, read_town
+from helpers.town.peopling import people_with
+from helpers.town.plots import plot_days, plot_diffusion, plot_map
 from helpers.town.records import Decision, Meeting
 from helpers.town.resident import Resident
 from helpers.town.sandbox import SMALLVILLE, Sandbox
@@ -11,6 +14,22 @@ from helpers.town.sandbox import SMALLVILLE, Sandbox
 if TYPE_CHECKING:
     from helpers.guided.town import Town
 
-__all__ = ["SMALLVILLE", "Decision", "Layout", "Meeting", "Resident", "Sandbox", "Town", "read_town"]
+__all__ = [
+    "SMALLVILLE",
+    "Decision",
+    "Layout",
+    "Meeting",
+    "Resident",
+    "Sandbox",
+    "Town",
+    "interviews",
+    "measures",
+    "people_with",
+    "plans",
+    "plot_days",
+    "plot_diffusion",
+    "plot_map",
+    "read_town",
+]
 
 __getattr__ = moved.names(__name__, Town="helpers.guided.town")

@@ -8,7 +8,8 @@ import pandas as pd
 
 from helpers import moved
 from helpers.mind.memory import KINDS
-from helpers.town.layout import Fact, minute_of
+from helpers.town.layout import DAY, Fact, minute_of
+from helpers.town.records import Decision
 from helpers.town.resident import Entry, Resident, moment
 from helpers.town.state import TownState
 
@@ -23,6 +24,7 @@ __getattr__ = moved.names(__name__, quiz="helpers.guided.town_quiz", ablation_ta
 
 
 def flatten(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Every entry of a plan, each before its parts."""
     for entry in entries:
         yield entry
         yield from flatten(entry.parts)
@@ -39,6 +41,7 @@ def plans_table(town: TownState) -> pd.DataFrame:
 
 
 def replans_table(town: TownState) -> pd.DataFrame:
+    """Each change of plan, with its cause and what was given up."""
     rows = [
         (r.agent, moment(r.at), r.cause, "; ".join(f"{e.place}: {e.activity}" for e in r.dropped)) for r in town.replans
     ]
@@ -46,6 +49,7 @@ def replans_table(town: TownState) -> pd.DataFrame:
 
 
 def talks_table(town: TownState) -> pd.DataFrame:
+    """A row for each line that was spoken."""
     rows = [
         (n, moment(t.at), t.place, who, t.people[who == t.people[0]], words)
         for n, t in enumerate(town.talks, 1)
@@ -55,11 +59,13 @@ def talks_table(town: TownState) -> pd.DataFrame:
 
 
 def track_table(town: TownState) -> pd.DataFrame:
+    """Where each resident was, and doing what, every five minutes. On the road, `location` is empty."""
     table = pd.DataFrame(town.track, columns=["at", "agent", "location", "activity"])
     return table.assign(at=table["at"].map(moment))
 
 
 def facts_of(town: TownState) -> list[Fact]:
+    """The traced facts whose source is in this run."""
     return [fact for fact in town.layout.facts if fact.source in [r.name for r in town.residents]]
 
 
@@ -80,6 +86,7 @@ def diffusion_table(town: TownState) -> pd.DataFrame:
 
 
 def has_memory_of(resident: Resident, fact: Fact) -> bool:
+    """Whether a resident has observed any of a fact's words."""
     return any(
         fact.is_in(m.text) for m in resident.agent.memory if m.kind == "observation" and not m.about.startswith("to ")
     )
@@ -114,3 +121,46 @@ def coordination(town: TownState) -> pd.DataFrame:
             for r in town.residents
         ]
     return pd.DataFrame(rows, columns=["agent", "host", "invited", "changed_plans", "came"])
+
+
+def attendance(town: TownState) -> pd.DataFrame:
+    """`coordination`, with whether the gathering was in each diary, and who was there at that time on another day."""
+    table, event = coordination(town), town.layout.gathering
+    if event is None or table.empty:
+        return table.assign(in_diary=False, came_another_day=False)
+    start, end = (town.layout.minute(clock, event.day) for clock in (event.start, event.end))
+    (fact,) = [fact for fact in facts_of(town) if fact.name == event.fact]
+    hour = town.layout.hour_of(start)
+    noted = [any(fact.is_in(r.agent.memory[i].text) for i, at in r.diary.items() if at == hour) for r in town.residents]
+    regulars = {
+        name
+        for at, name, place, _ in town.track
+        if place == event.place and (at - start) % DAY < end - start and town.layout.day_of(at) != event.day
+    }
+    table["changed_plans"] |= pd.Series(noted) & [r.intends.get(hour) == event.place for r in town.residents]
+    table["changed_plans"] &= ~table["host"]
+    return table.assign(in_diary=noted, came_another_day=table["agent"].isin(regulars))
+
+
+def reflections_table(town: TownState) -> pd.DataFrame:
+    """What each resident concluded, and when."""
+    rows = [(r.name, m.created, m.text) for r in town.residents for m in r.agent.memory if m.kind == "reflection"]
+    return pd.DataFrame(rows, columns=["agent", "at", "reflection"])
+
+
+def decisions_table(decisions: Sequence[Decision]) -> pd.DataFrame:
+    """A row for each question put to a resident. `chance` is that of the answer, and `recalled` holds memories' ids."""
+    rows = [
+        (
+            d.agent,
+            moment(d.at),
+            d.kind,
+            d.question,
+            d.answer,
+            d.chances.get(d.answer),
+            [h.memory.id for h in d.recalled],
+        )
+        for d in decisions
+    ]
+    table = pd.DataFrame(rows, columns=["agent", "at", "kind", "question", "answer", "chance", "recalled"])
+    return table.assign(recalled=[" ".join(map(str, ids)) for ids in table["recalled"]]).round({"chance": 4})
