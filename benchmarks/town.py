@@ -1,33 +1,56 @@
-"""How a town's calls, time and memory grow with agent-hours, on a scripted model."""
+"""The paper's 25 agents for two days, against a loopback server whose answers are random and take 50 ms."""
 
 import contextlib
 import io
-import tracemalloc
+import threading
+import time
 
 from benchmarks import timed
-from helpers.town import Town, read_town
-from tests.scripted import Words, scripted
+from helpers import Agent, MemoryStream, load_model
+from helpers.town import SMALLVILLE, Sandbox, read_town
+from tests.scripted import Forgetful, Words
+from tests.servers import OpenAI
+
+LATENCY = 0.05
 
 
-def live(agents: int, days: int) -> Town:
-    town = Town(read_town("alderwick"), scripted(), Words(384), agents)
+class Counter:
+    """Holds each request for the latency, and notes the most that were held at once."""
+
+    def __init__(self) -> None:
+        self.lock, self.waiting, self.most = threading.Lock(), 0, 0
+
+    def __call__(self) -> float:
+        with self.lock:
+            self.waiting += 1
+            self.most = max(self.most, self.waiting)
+        time.sleep(LATENCY)
+        with self.lock:
+            self.waiting -= 1
+        return 0
+
+
+def live(url: str, agents: int, days: int) -> Sandbox:
+    layout, model = read_town("alderwick"), load_model("openai:mock", url, journal=Forgetful())
+    stream = MemoryStream(Words(384), SMALLVILLE, recipe="own")
+    people = [Agent(persona, stream.copy(), model, questions=1, recalls=3) for persona in layout.personas(agents)]
     with contextlib.redirect_stderr(io.StringIO()):
+        town = Sandbox(layout, people)
         town.run(day=days)
     return town
 
 
 def main() -> None:
-    print("agents days agent-hours | for each agent-hour: calls, ms, kB")
-    for agents, days in ((5, 1), (12, 1), (25, 1), (25, 2)):
-        seconds, town = timed(lambda: live(agents, days))  # noqa: B023
-        tracemalloc.start()
-        live(agents, days)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        hours = len(town.track) / 12
+    print(
+        "agents days agent-hours talks | calls an agent-hour | most at once | seconds, and as a share of serial"
+    )
+    for agents, days in ((5, 2), (25, 2)):
+        with OpenAI(latency=(counter := Counter())) as server:
+            seconds, town = timed(lambda: live(server.url, agents, days))  # noqa: B023
+        hours, calls = len(town.track) / 12, len(server.requests)
         print(
-            f"{agents:6} {days:4} {hours:11.0f} | {town.model.journal.meter.live / hours:5.1f} "
-            f"{1000 * seconds / hours:5.1f} {peak / 1000 / hours:5.0f}"
+            f"{agents:6} {days:4} {hours:11.0f} {len(town.talks):5} | {calls / hours:19.1f} | {counter.most:12} | "
+            f"{seconds:.0f} s, {seconds / (calls * LATENCY):.0%}"
         )
 
 

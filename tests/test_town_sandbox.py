@@ -38,7 +38,7 @@ def reader(tells=True, accepts=True, usual="the cafe"):
         if "For which day" in text:
             return {named[0] if named else "today": 1}
         if "Where will you be" in text:
-            wanted = [o for o in options if re.search(rf"{o} .*(\d pm|noon)", memories)] if accepts else []
+            wanted = [o for o in options if re.search(rf"{o} .*(\d [ap]m|noon)", memories)] if accepts else []
             return {wanted[0] if wanted else usual: 1}
         if "What do you say" in text:
             return "A party is in the park on Tuesday at 3 pm." if tells and "party" in memories else "Fine weather."
@@ -111,7 +111,7 @@ def test_a_guest_may_stay_away():
 def test_each_decision_is_on_record_and_no_reply_is_opened(lived):
     went = next(d for d in lived.decisions if d.kind == "where" and d.answer == "the park" and d.agent != "Odile")
     assert went.question == "Where will you be at 3 pm today?" and went.chances["the park"] == 1
-    assert "Today is Tuesday 14 February." in went.prompt.system and re.search(r"\nMonday|- Monday 1\d:30", went.prompt.text)
+    assert "Today is Tuesday 14 February." in went.prompt.system and re.search(r"- Monday 1\d:30", went.prompt.text)
     assert any("party" in hit.memory.text and 0 <= hit.relevance <= 1 for hit in went.recalled)
     spoken = [(d.agent, d.answer) for d in lived.decisions if d.kind == "line"]
     assert spoken == [line for talk in lived.talks for line in talk.lines]
@@ -171,7 +171,7 @@ def test_a_day_may_run_past_midnight():
     town.plant("Ada", "I must be at the hall at 1 am.")
     town.run(day=2)
     assert [at for at, *_ in town.track] == [*range(18 * HOUR, 26 * HOUR, 5), *range(42 * HOUR, 50 * HOUR, 5)]
-    assert town["Ada"].diary == {len(town["Ada"].plan[:1]) + 1: 25 * HOUR}
+    assert list(town["Ada"].diary.values()) == [25 * HOUR] and where(town)[25 * HOUR + 30, "Ada"] == "hall"
     with pytest.raises(InputError, match="past midnight"):
         Town(layout, scripted(), Words())
 
@@ -229,7 +229,12 @@ def test_a_list_is_split_into_actions(words, actions):
 def test_a_cast_takes_the_homes_and_the_news_of_the_towns_people():
     layout = people_with(FERNHILL, [Persona("Ada Vik", "65+", backstory="I keep bees.", party="Green")])
     (ada,), (fact,) = layout.people, layout.facts
-    assert ada.paragraph.startswith("I keep bees.") and "party in the park" in ada.paragraph and "cafe" not in ada.paragraph
+    assert (
+        ada.paragraph.startswith("I keep bees.")
+        and "party in the park" in ada.paragraph
+       
+    assert "cafe" not in ada.paragraph
+    )
     assert (fact.source, fact.question) == ("Ada Vik", "Is Ada Vik holding a party?")
     assert "65+" in layout.personas()[0].role() and "Green" in layout.personas()[0].role()
     crowd = people_with(FERNHILL, [Persona(age=30)] * 7)

@@ -106,6 +106,6 @@ def read_data(path: str | Path, newest_format: int | None = 1) -> Any:
     except (ValueError, yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{name} cannot be read: {' '.join(str(error).split())}. Correct that place.") from None
     version = data.get("format", 1) if isinstance(data, dict) else 1
-    if newest_format and str(version) not in [str(v) for v in range(1, newest_format + 1)]:
+    if newest_format and str(version).removesuffix(".0") not in [str(v) for v in range(1, newest_format + 1)]:
         raise InputError(f"{name} has format {version!r}; this flaneur reads up to {newest_format}. Upgrade flaneur.")
     return data

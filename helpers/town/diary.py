@@ -11,7 +11,8 @@ from helpers.town.resident import Resident, moment
 
 HOUR = Template("diary: which hour", '"{words}"\nAt what time is that?')
 WHICH_DAY = Template("diary: which day", '"{words}"\nFor which day is this arranged?')
-NO_HOUR, TODAY, TOMORROW, DAILY = "no time is named", "today", "tomorrow", "every day"
+NO_HOUR = ["morning", "afternoon", "no time is named"]
+TOMORROW, DAILY, NO_DAY = "tomorrow", "every day", "no day is named"
 WEEK = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
 
@@ -30,11 +31,13 @@ def enter(news: Sequence[News], layout: Layout, now: int) -> list[Decision]:
     The words are read with no persona and no memories, so all who heard them share one call.
     """
     hours = {hour_name(start): start for start in layout.hours()}
-    decisions = read(news, HOUR, [*hours, NO_HOUR], "hour", now)
-    timed = [(item, hours[said.answer]) for item, said in zip(news, decisions, strict=True) if said.answer != NO_HOUR]
-    days = read([item for item, _ in timed], WHICH_DAY, [TODAY, TOMORROW, *WEEK, DAILY], "day", now)
+    decisions = read(news, HOUR, [*hours, *NO_HOUR], "hour", now)
+    timed = [(item, hours[said.answer]) for item, said in zip(news, decisions, strict=True) if said.answer in hours]
+    days = read([item for item, _ in timed], WHICH_DAY, ["today", TOMORROW, *WEEK, DAILY, NO_DAY], "day", now)
     for (item, start), said in zip(timed, days, strict=True):
-        if said.answer != DAILY:  # a habit needs no entry: it may come to mind at any hour
+        if said.answer not in (DAILY, NO_DAY):  # anything else may be a habit, which can come to mind at any hour
+            item.resident.dated.add(item.memory.id)
+        if said.answer != DAILY:
             item.resident.diary[item.memory.id] = start + DAY * days_from_first(said.answer, layout.day_of(now) - 1)
     return decisions + days
 
@@ -49,7 +52,7 @@ def read(news: Sequence[News], question: Template, options: list[str], kind: str
 
 
 def days_from_first(said: str, today: int) -> int:
-    """The calendar: which day "today", "tomorrow" or a weekday is, counted from 0."""
+    """The calendar: which day "tomorrow" or a weekday is, counted from 0. Any other answer means today."""
     if said in WEEK:
         return today + (WEEK.index(said) - moment(today * DAY).weekday()) % 7
     return today + (said == TOMORROW)

@@ -95,7 +95,7 @@ def own_and_others(town: Sandbox, topic: str, question: Template, texts: dict[Re
         others = [text for other in texts if other is not me for text in texts[other] if text not in remembered]
         if others:
             others = dice(town.seed, topic, me.name).sample(others, len(others))
-            least_alike = min(others, key=lambda text: overlap(text, remembered, 1))  # noqa: B023
+            least_alike = min(others, key=lambda text: overlap(text, remembered, 1))
             probes.append(Probe(me.name, topic, question(text=least_alike), False))
     return probes
 

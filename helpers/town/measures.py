@@ -137,7 +137,7 @@ def attendance(town: TownState) -> pd.DataFrame:
         for at, name, place, _ in town.track
         if place == event.place and (at - start) % DAY < end - start and town.layout.day_of(at) != event.day
     }
-    table["changed_plans"] |= pd.Series(noted) & [r.intends.get(hour) == event.place for r in town.residents]
+    table["changed_plans"] |= pd.Series(noted) & pd.Series(r.intends.get(hour) == event.place for r in town.residents)
     table["changed_plans"] &= ~table["host"]
     return table.assign(in_diary=noted, came_another_day=table["agent"].isin(regulars))
 

@@ -52,7 +52,7 @@ def places_open_to(resident: Resident, layout: Layout, seed: int, start: int) ->
 def undated(resident: Resident) -> list[int]:
     """The ids of what may come to mind for any hour: what a resident knows of itself, and what it has concluded."""
     own = [memory for memory in resident.agent.memory if memory.about == "self" or memory.kind == "reflection"]
-    return [memory.id for memory in own if memory.id not in resident.diary]
+    return [memory.id for memory in own if memory.id not in resident.dated]
 
 
 def stays_of(resident: Resident, start: int, end: int, layout: Layout, now: int) -> list[Entry]:

@@ -81,6 +81,7 @@ class Resident:
     sightings: list[int] = field(default_factory=list)
     talked: dict[str, int] = field(default_factory=dict)  # when it last talked with each person
     diary: dict[int, int] = field(default_factory=dict)  # a memory's id, and the hour that it names
+    dated: set[int] = field(default_factory=set)  # the ids of those that name a day too
     intends: dict[int, str] = field(default_factory=dict)  # an hour, and the place chosen for it
     town_chat: Callable[[str, str, str], Answer] | None = field(default=None, repr=False)
 
