@@ -45,7 +45,7 @@ def reader(tells=True, accepts=True, usual="the cafe"):
         if "Rate how much" in text:
             return {"9" if "party" in text else "2": 1}
         if options == ["no", "yes"]:
-            asked = re.search(r'"(.*)"|with (\w+)|(party|mayor)', question)
+            asked = re.search(r'"(.*)"|Did (\w+) speak|(party|mayor)', question)
             return {"yes" if asked and asked[asked.lastindex] in memories else "no": 1}
         return {o: 1 for o in options if o.startswith(("talk to", "deal"))} or None
 
@@ -232,8 +232,7 @@ def test_a_cast_takes_the_homes_and_the_news_of_the_towns_people():
     assert (
         ada.paragraph.startswith("I keep bees.")
         and "party in the park" in ada.paragraph
-       
-    assert "cafe" not in ada.paragraph
+        and "cafe" not in ada.paragraph
     )
     assert (fact.source, fact.question) == ("Ada Vik", "Is Ada Vik holding a party?")
     assert "65+" in layout.personas()[0].role() and "Green" in layout.personas()[0].role()

@@ -11,7 +11,8 @@ from helpers.town.resident import Resident, moment
 
 HOUR = Template("diary: which hour", '"{words}"\nAt what time is that?')
 WHICH_DAY = Template("diary: which day", '"{words}"\nFor which day is this arranged?')
-NO_HOUR = ["morning", "afternoon", "no time is named"]
+SURE = 0.8  # the least chance at which an answer counts; pressed for an hour, a model guesses one with less
+NO_HOUR = "no time is named"
 TOMORROW, DAILY, NO_DAY = "tomorrow", "every day", "no day is named"
 WEEK = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
@@ -31,15 +32,21 @@ def enter(news: Sequence[News], layout: Layout, now: int) -> list[Decision]:
     The words are read with no persona and no memories, so all who heard them share one call.
     """
     hours = {hour_name(start): start for start in layout.hours()}
-    decisions = read(news, HOUR, [*hours, *NO_HOUR], "hour", now)
-    timed = [(item, hours[said.answer]) for item, said in zip(news, decisions, strict=True) if said.answer in hours]
+    decisions = read(news, HOUR, [*hours, NO_HOUR], "hour", now)
+    answered = zip(news, decisions, strict=True)
+    timed = [(item, hours[said.answer]) for item, said in answered if said.answer in hours and is_sure(said)]
     days = read([item for item, _ in timed], WHICH_DAY, ["today", TOMORROW, *WEEK, DAILY, NO_DAY], "day", now)
     for (item, start), said in zip(timed, days, strict=True):
-        if said.answer not in (DAILY, NO_DAY):  # anything else may be a habit, which can come to mind at any hour
+        # What has no sure day may be a habit, so it can still come to mind at any hour.
+        if said.answer not in (DAILY, NO_DAY) and is_sure(said):
             item.resident.dated.add(item.memory.id)
         if said.answer != DAILY:
             item.resident.diary[item.memory.id] = start + DAY * days_from_first(said.answer, layout.day_of(now) - 1)
     return decisions + days
+
+
+def is_sure(said: Decision) -> bool:
+    return said.chances[said.answer] >= SURE
 
 
 def read(news: Sequence[News], question: Template, options: list[str], kind: str, now: int) -> list[Decision]:

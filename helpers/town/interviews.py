@@ -18,7 +18,7 @@ from helpers.town.records import likeliest
 from helpers.town.resident import Resident
 from helpers.town.sandbox import Sandbox
 
-TALKED = Template("interview: people", "Have you talked with {name}?")
+TALKED = Template("interview: people", "Did {name} speak to you?")
 PLANNED = Template("interview: plans", 'Was this among your plans: "{text}"?')
 CONCLUDED = Template("interview: reflections", 'Did you have this thought: "{text}"?')
 HOAXES = ["Is a circus coming to town?", "Has a whale been seen in the river?", "Is the king visiting next week?"]

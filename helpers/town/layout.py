@@ -127,6 +127,13 @@ class Layout(Form):
         late = minute_of(clock) <= minute_of(self.sleep) < minute_of(self.wake)
         return (day - 1 + late) * DAY + minute_of(clock)
 
+    def end(self, until: str | None, day: int) -> int:
+        """The minute at which a run stops: a time of a day, or with None its bedtime."""
+        try:
+            return self.minute(until or self.sleep, day)
+        except ValueError as error:
+            raise InputError(f"until: {error}.") from None
+
     def hours(self, day: int = 1) -> list[int]:
         """The minutes at which a day's hours start: on waking, and then on each hour."""
         wake = self.minute(self.wake, day)

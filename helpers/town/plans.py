@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from helpers.chance import dice
@@ -38,7 +39,7 @@ def choose_places(
     for (resident, start), places, choice in zip(asked, options, choices, strict=True):
         answer = choice.draw(sharpness=sharpness)
         resident.intends[start] = places[answer]
-        decisions.append(Decision.of(resident.name, now, "where", choice, answer))
+        decisions.append(replace(Decision.of(resident.name, now, "where", choice, answer), about=start))
     return decisions
 
 

@@ -15,7 +15,7 @@ class Decision:
     """One question to one resident at one minute, with its answer, the whole prompt and what was recalled for it.
 
     `kind` is one of hour, day (of a thing heard), where, room, steps, approach, line, go on, react, reaction and
-    outcome. `chances` is empty where the answer was written.
+    outcome. `chances` is empty where the answer was written. `about` is the minute at which a planned hour starts.
     """
 
     agent: str
@@ -26,6 +26,7 @@ class Decision:
     chances: dict[str, float]
     prompt: Prompt
     recalled: tuple[Hit, ...]
+    about: int | None = None
 
     @classmethod
     def of(cls, agent: str, at: int, kind: str, reply: Choice | Words, answer: str = "") -> "Decision":

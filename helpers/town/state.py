@@ -42,10 +42,7 @@ class TownState(Generic[Someone]):
 
     def ticks(self, until: str | None = None, day: int | None = None) -> Iterator[int]:
         """The waking minutes from now to a time, by default bedtime, on a day counted from 1. Call `tick` for each."""
-        try:
-            end = self.layout.minute(until or self.layout.sleep, self.layout.day_of(self.now) if day is None else day)
-        except ValueError as error:
-            raise InputError(f"until: {error}.") from None
+        end = self.layout.end(until, self.layout.day_of(self.now) if day is None else day)
         minute = self.upcoming()
         while minute < end:
             yield minute
