@@ -41,9 +41,7 @@ def live(url: str, agents: int, days: int) -> Sandbox:
 
 
 def main() -> None:
-    print(
-        "agents days agent-hours talks | calls an agent-hour | most at once | seconds, and as a share of serial"
-    )
+    print("agents days agent-hours talks | calls an agent-hour | most at once | seconds, and as a share of serial")
     for agents, days in ((5, 2), (25, 2)):
         with OpenAI(latency=(counter := Counter())) as server:
             seconds, town = timed(lambda: live(server.url, agents, days))  # noqa: B023
