@@ -159,7 +159,8 @@ result.write_text(measures.plans_table(town).to_csv() + measures.talks_table(tow
 def test_a_run_killed_twenty_times_ends_the_same_and_repeats_only_calls_in_flight(tmp_path):
     # Each run is forked from a process that has done the imports, which would otherwise take most of the time.
     processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    processes.set_forkserver_preload(["helpers.town", "helpers.models.hosted.connect", "openai.resources", "pytest"])
+    heavy = ["helpers.town.measures", "helpers.models.hosted.connect", "openai.resources", "pytest"]
+    processes.set_forkserver_preload(heavy)
     with OpenAI(latency=lambda: 0.004) as server:
 
         def launch(name):

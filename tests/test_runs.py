@@ -84,7 +84,7 @@ def test_the_last_good_run_stands_until_another_finishes_and_then_leaves_nothing
         assert '"first cell\\n"' in (draft / "own.ipynb").read_text()
     assert flaneur(*command, seed=3) == 0 and not draft.exists()
     assert set(contents(home)) == {"3.csv", "own.ipynb", "run.json", "notes.txt"}
-    assert read_run(home)["status"] == "finished"
+    assert read_run(home)["status"] == "finished" and (home / "own.ipynb").read_text().count("exec(end)") == 1
 
 
 @pytest.mark.parametrize("command", [("run", "--workers", 2), ("record", "--to", "class")])

@@ -50,7 +50,9 @@ def prepared(notebook: Path, parameters: Mapping[str, Any]) -> Any:
     except (ValueError, nbformat.ValidationError):
         raise errors.InputError(f"{notebook} is not a Jupyter notebook, or is damaged.") from None
     options: dict[str, Any] = {"prepare_only": True, "kernel_name": "python3", "language": "python"}
-    return papermill.execute_notebook(source, None, dict(parameters), **options)
+    cells = papermill.execute_notebook(source, None, dict(parameters), **options)
+    cells.metadata.papermill["input_path"] = str(notebook)  # in place of a whole copy of the source
+    return cells
 
 
 def run_cells(cells: Any, environment: Mapping[str, str | None], bar: str, brake: Brake) -> tuple[str, str]:
