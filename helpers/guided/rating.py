@@ -1,19 +1,16 @@
-"""Ratings of scenes from 1 to 10, from a description in words or from the pixels; and people's ratings to compare."""
+"""Ratings of scenes from 1 to 10, from a description in words or from the pixels, with reasons that code opens."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from statistics import fmean
 
 import pandas as pd
 
 from helpers.chance import dice
-from helpers.errors import InputError
-from helpers.files.tables import header_name, read_table
 from helpers.guided.walking import NOBODY, role
 from helpers.mind import MemoryStream, Persona
 from helpers.mind.memory import listed
 from helpers.models import Model, Picture, Prompt, Template
-from helpers.streets.photos import matcher
+from helpers.streets.human_ratings import read_human_ratings as read_human_ratings
 
 ADJECTIVES = {
     "safety": "safe",
@@ -116,43 +113,3 @@ def explain(
             prompts.append(ask(who[row["agent"]], scenes[row["scene"]], text, start))
     texts = model.write(prompts, sentences=1, max_tokens=70)
     return ratings.assign(**{column: texts[i :: len(ACCOUNTS)] for i, column in enumerate(ACCOUNTS)})
-
-
-def read_human_ratings(
-    path: str | Path, attributes: Sequence[str], scenes: Sequence[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """Rows of scene, rater, attribute and rating, and the names that match no scene.
-
-    The file has a row for each rating or each photo, and a column for each attribute; or one column
-    `rating`, which is of the attribute in the column `attribute`, or else of the first one.
-    """
-    columns = {
-        "photo": ["scene", "image", "file", "filename", "file name", "picture", "node", "photo id", "image id"],
-        "rater": ["participant", "respondent", "subject", "user", "rater id", "participant id"],
-        "rating": ["score", "value", "mean", "mean rating"],
-    }
-    rows, records = read_table(path, columns, ["photo"]), []
-    strangers: dict[str, None] = {}
-    spellings = {
-        header_name(s): a for a in attributes for s in (a, adjective(a), *(n for n, j in ADJECTIVES.items() if j == a))
-    }
-    match = matcher(scenes)
-    for row in rows:
-        given = {column: spellings[column] for column in row.cells if column in spellings}
-        if not given and "rating" in row.cells:
-            named = spellings.get(header_name(row["attribute"])) if "attribute" in row.cells else attributes[0]
-            given = {"rating": named} if named else {}
-        scene = match(row)
-        if not scene:
-            strangers[row["photo"] or f"(row {row.line})"] = None
-            continue
-        records += [
-            (scene, row["rater"], a, row.number(column)) for column, a in given.items() if not row.blank(column)
-        ]
-    if not records:
-        raise InputError(
-            f"{Path(path).name} rates none of these scenes on {', '.join(attributes)}. "
-            "Name a column after the attribute "
-            f"(it has {', '.join(rows[0].cells)}), and photos like {scenes[0]!r} (it has {rows[0]['photo']!r})."
-        )
-    return pd.DataFrame(records, columns=["scene", "rater", "attribute", "rating"]), list(strangers)

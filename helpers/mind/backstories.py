@@ -71,7 +71,7 @@ def choose_cast(personas: int | str | Path, model: Model, seed: int = 0) -> list
         return read_cast(shipped_or_own("walkers" if personas == "default" else personas, "casts"))
     if isinstance(personas, bool) or not isinstance(personas, int) or personas < 0:
         raise InputError(f'personas is {personas!r}. Give "default", a count, or the path of a file.')
-    shipped = choose_cast("default", model)
+    shipped = choose_cast("default", model) if personas else []
     return shipped[:personas] if personas <= len(shipped) else write_cast(personas, model, seed)
 
 

@@ -196,12 +196,12 @@ def world_from_photos(folder: str | Path, index: str | Path | None = None, merge
         world.graph.add_node(node_name(number), x=shots[i].lon, y=shots[i].lat)
         world.photos[node_name(number)] = shots[i].photo
     flat = np.column_stack([np.unwrap(lon[group]) * math.cos(lat[group[0]]), lat[group]]) * 6_371_000
-    for a, b in _neighbours(flat - flat.mean(0)):
+    for a, b in neighbours(flat - flat.mean(0)):
         world.join(node_name(a), node_name(b))
     return world
 
 
-def _neighbours(points: Any) -> list[tuple[int, int]]:
+def neighbours(points: Any) -> list[tuple[int, int]]:
     """Pairs with no third point nearer to both: the relative neighbourhood graph, which is connected."""
     cells = Delaunay(points, qhull_options="QJ").simplices.tolist() if len(points) > 3 else [range(len(points))]
     tree, pairs = KDTree(points), []

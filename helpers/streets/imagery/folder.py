@@ -22,19 +22,8 @@ class Folder:
 
     def __init__(self, folder: str | Path, index: str | Path | None = None) -> None:
         photos, broken = folder_photos(folder)
-        index = index or next(
-            (f for f in sorted(Path(folder).expanduser().iterdir()) if f.name.lower() in ("index.csv", "index.xlsx")),
-            None,
-        )
-        places: dict[str, tuple[float, float, float | None, str]] = {}
-        for name, photo in photos.items():
-            if tag := geotag(Path(photo.source)):
-                places[name] = (*tag, "")
-        places |= read_index(index, list(photos)) if index else {}
-        self.shots = [
-            Shot(lat, lon, replace(photos[name], heading=heading, credit=credit))
-            for name, (lat, lon, heading, credit) in places.items()
-        ]
+        places = place_photos(folder, photos, index)
+        self.shots = list(places.values())
         if not self.shots:
             raise InputError(f"No photo in {folder} has a position. Add an index.csv with photo, lat and lon.")
         lost = [name for name in photos if name not in places]
@@ -48,6 +37,23 @@ class Folder:
             if (d := metres((lon, lat), (s.lon, s.lat))) <= radius
         ]
         return min(near, key=lambda option: option[:2])[2] if near else None
+
+
+def place_photos(folder: str | Path, photos: dict[str, Photo], index: str | Path | None = None) -> dict[str, Shot]:
+    """Those of a folder's photos that have a position, by name."""
+    index = index or next(
+        (f for f in sorted(Path(folder).expanduser().iterdir()) if f.name.lower() in ("index.csv", "index.xlsx")),
+        None,
+    )
+    places: dict[str, tuple[float, float, float | None, str]] = {}
+    for name, photo in photos.items():
+        if tag := geotag(Path(photo.source)):
+            places[name] = (*tag, "")
+    places |= read_index(index, list(photos)) if index else {}
+    return {
+        name: Shot(lat, lon, replace(photos[name], heading=heading, credit=credit))
+        for name, (lat, lon, heading, credit) in places.items()
+    }
 
 
 def read_index(path: str | Path, names: list[str]) -> dict[str, tuple[float, float, float | None, str]]:
