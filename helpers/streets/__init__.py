@@ -10,14 +10,14 @@ from helpers.streets.errand import Errand, check_target
 from helpers.streets.explaining import explain, extremes, remembering, to_explain
 from helpers.streets.human_ratings import read_human_ratings
 from helpers.streets.maps import export_map, map_ratings
-from helpers.streets.picking import AskTheWalker, any_exit, least_visited
+from helpers.streets.picking import GO_THERE, AskTheWalker, any_exit, least_visited
 from helpers.streets.plots import plot_routes, plot_values, plot_world
 from helpers.streets.raters import rate_blended, rate_by_encoder, rate_descriptions, rate_pictures
 from helpers.streets.rating_map import groups_of
 from helpers.streets.rating_plots import plot_heat_maps, plot_learning_curve, plot_scene_means, plot_two_ratings
-from helpers.streets.routes import consistency, named_route, route_score, street_use
+from helpers.streets.routes import consistency, named_route, overlaps, pull_of_the_known, route_score, street_use
 from helpers.streets.scales import Scale, make_scales
-from helpers.streets.seeing import Eyes, View
+from helpers.streets.seeing import DESCRIBE, Eyes, View
 from helpers.streets.setting import load_eyes, load_world, scene_card
 from helpers.streets.sites import Sites, load_sites
 from helpers.streets.walks import WALKING, Walk, steps_table, walks_table
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from helpers.guided.walking import Search
 
 __all__ = [
+    "DESCRIBE",
+    "GO_THERE",
     "NOBODY",
     "WALKING",
     "AskTheWalker",
@@ -59,6 +61,7 @@ __all__ = [
     "make_scales",
     "map_ratings",
     "named_route",
+    "overlaps",
     "peoples_agreement",
     "plot_heat_maps",
     "plot_learning_curve",
@@ -67,6 +70,7 @@ __all__ = [
     "plot_two_ratings",
     "plot_values",
     "plot_world",
+    "pull_of_the_known",
     "rank_agreement",
     "rate_blended",
     "rate_by_encoder",
