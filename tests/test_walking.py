@@ -8,7 +8,7 @@ import pytest
 
 from helpers import Persona, start
 from helpers.errors import InputError
-from helpers.models import Picture
+from helpers.models import Picture, Prompt, load_model
 from helpers.streets import (
     NOBODY,
     WALKING,
@@ -195,3 +195,11 @@ def test_one_or_two_runs_give_no_interval():
 def test_what_cannot_work_is_refused_with_its_cause(make, named):
     with pytest.raises(InputError, match=named):
         make()
+
+
+def test_a_hosted_eye_loads_a_picture_once_for_all_its_questions(server):
+    loads = []
+    picture = Picture("asked about often", lambda: loads.append(1) or noise())
+    eye = load_model("openai:mock", server.url)
+    eye.chances([Prompt(f"Are there {n} cars?", picture=picture) for n in range(20)])
+    assert len(server.requests) >= 20 and len(loads) == 1

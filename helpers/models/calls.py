@@ -2,9 +2,10 @@
 
 import io
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 from PIL import Image
@@ -28,9 +29,19 @@ class Picture:
         return cls(digest(image.size, image.tobytes().hex()), lambda: image)
 
     def png(self) -> bytes:
-        buffer = io.BytesIO()
-        self.load().save(buffer, "PNG")
-        return buffer.getvalue()
+        """The pixels as a PNG file. Many questions about one picture encode it once."""
+        with _encoding:  # or each of a batch's threads would decode a whole panorama at the same time
+            return _png(self)
+
+
+_encoding = threading.Lock()
+
+
+@lru_cache(64)
+def _png(picture: Picture) -> bytes:
+    buffer = io.BytesIO()
+    picture.load().save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
 
 
 @dataclass(frozen=True)
