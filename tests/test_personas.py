@@ -47,7 +47,7 @@ def writer(call):
     if "surname" in text:
         return f"Sure, the name is **Name{'abcdefghij'[i]} Lee**." if attempt else "Ann Lee"
     if "adjectives" in text:
-        return "Kind, quick-witted, and stubborn."
+        return "Ann Lee is kind, quick-witted, and stubborn (a fault). However, she bakes."
     return "Bakes bread. Swims. Likes lanes." if attempt else "A 119-year-old baker."
 
 

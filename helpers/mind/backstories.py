@@ -166,8 +166,13 @@ def write_traits(cast: Sequence[Persona], model: Model, seed: object) -> list[tu
         return CHARACTER(backstory=cast[i].backstory)
 
     def keep(_: int, reply: str) -> str:
-        parts = re.split(r"[,;|]|\b(?:and|but)\b", reply.rpartition(":")[2].lower())
-        traits = [" ".join(part.strip(' ."*-0123456789').split()) for part in parts]
-        return ",".join([trait for trait in dict.fromkeys(traits) if 0 < len(trait.split()) <= 4][:3])
+        return ",".join(adjectives_in(reply))
 
     return [tuple(text.split(",")) for text in write_until(model, len(cast), ask, keep, "list of traits", seed)]
+
+
+def adjectives_in(reply: str) -> list[str]:
+    """The first three items of a list, without a lead-in such as "Ann is", numbers, or remarks in brackets."""
+    bare = re.sub(r"^[^,]*(:|\bis\b|\bare\b)|\(.*?\)", "", reply.lower())
+    items = [" ".join(item.strip(' "*-0123456789').split()) for item in re.split(r"[,;|.]|\b(?:and|but)\b", bare)]
+    return [item for item in dict.fromkeys(items) if 0 < len(item.split()) <= 4][:3]

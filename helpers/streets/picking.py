@@ -18,7 +18,7 @@ from helpers.streets.walks import Option
 MEMORY_BUDGET = 400  # tokens of memories in a choice, however long the walk
 LOOKED = Template("memory of a look", "Down the street to {place} I saw: {scene}")
 NO_PICTURE = "There is no picture of it."
-GO_THERE = Template("go this way", "Is {place} a good place to try next?")
+GO_THERE = Template("go this way", "Is {place} worth exploring now?")
 WHAT_IS_NEW = Template(
     "what is new in a scene", "Where you stand: {here}\nThe next street: {there}\nWhat is new there?"
 )
