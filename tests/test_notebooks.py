@@ -102,7 +102,7 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     looked = table("08", "looks").query("distractor").groupby("variant")["looked"].sum()
     assert looked["SCORE, planned without distractors"] > looked["no reactive stage, planned without distractors"]
     assert not table("09", "verdicts").set_index("model")["fit"]["HuggingFaceTB/SmolLM2-135M-Instruct"]
-    assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "default.csv").read_bytes()
+    assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
 
 
 def own_files():
