@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from helpers import moved, paths
 
 if TYPE_CHECKING:
-    from helpers.errors import FlaneurError
+    from helpers.errors import FlaneurError, Unavailable
     from helpers.mind import Agent, Group, MemoryStream, Persona, converse, load_agent, read_cast
     from helpers.models import load_embeddings, load_model
     from helpers.settings import at_least, parameters, require, within
@@ -19,6 +19,7 @@ __all__ = [
     "MemoryStream",
     "Persona",
     "Study",
+    "Unavailable",
     "at_least",
     "converse",
     "load_agent",
@@ -36,7 +37,7 @@ sys.meta_path.append(moved.OldPaths())
 # Imported on first use, so that the command line starts at once.
 __getattr__ = moved.names(
     __name__,
-    FlaneurError="helpers.errors",
+    **dict.fromkeys(["FlaneurError", "Unavailable"], "helpers.errors"),
     **dict.fromkeys(["Agent", "Group", "MemoryStream", "Persona", "converse", "load_agent"], "helpers.mind"),
     read_cast="helpers.mind",
     **dict.fromkeys(["load_embeddings", "load_model"], "helpers.models"),

@@ -23,6 +23,7 @@ MODULES = {
     "helpers.town.simulation": "helpers.guided.town",
     "helpers.town.talking": "helpers.guided.town_talking",
     # gaze
+    "helpers.gaze.score": "helpers.guided.score",
 }
 
 

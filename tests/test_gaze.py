@@ -100,6 +100,8 @@ def test_a_description_cannot_bring_in_what_is_not_visible():
         stage, picture(stage, 0, 0, 0), stage.view(0, 0, 0)
     )
     assert lines and list(lines) == list(lines.values()) and set(lines) <= set(stage.view(0, 0, 0).visible)
+    honest = Score(None, scripted(lambda call: "It is blue."))
+    assert set(honest.describe(stage, picture(stage, 0, 0, 0), stage.view(0, 0, 0)).values()) == {"It is blue."}
 
 
 def test_the_reactive_stage_catches_the_unplanned_and_skips_idle_checks():
