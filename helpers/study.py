@@ -91,6 +91,7 @@ class Study:
 
         `model` is one for all, or a list with one for each.
         """
+        require(isinstance(cast, Iterable | Path), f"cast is {cast!r}. Give a list of personas, or a file's path.")
         cast = read_cast(shipped_or_own(cast, "casts")) if isinstance(cast, str | Path) else list(cast)
         models = model if isinstance(model, list) else [model] * len(cast)
         require(len(models) == len(cast), f"There are {len(models)} models for {len(cast)} personas. Give one each.")

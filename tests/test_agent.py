@@ -164,6 +164,11 @@ def test_rewording_an_instruction_changes_the_key(monkeypatch):
     assert [call.ask.keys() - {"verb", "text", "options"} for call in model.backend.calls] == [set(), {"instructions"}]
 
 
+def test_no_verb_takes_opening_words():
+    with pytest.raises(TypeError, match="takes no 'start'"):
+        agent().say("Hello.", start="I think", k=0)
+
+
 def test_a_scale_of_fractions_is_refused_with_the_fix():
     with pytest.raises(InputError, match="0 to 100"):
         agent().rate("What share?", 0.0, 1.0)

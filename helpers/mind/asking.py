@@ -18,6 +18,7 @@ from helpers.models.embeddings import Embedder
 
 REMEMBERED = Template("memories, then the question", "You remember:\n{memories}\n\n{question}")
 VOICE = Template("own voice", "{question}\nReply as {who}, in {length}.")
+RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories")
 Sight = Picture | Image.Image | str | PathLike[str] | None
 
 
@@ -51,6 +52,10 @@ class Question:
     def __post_init__(self) -> None:
         if not isinstance(self.text, str) or not self.text.strip():
             raise InputError(f"A question needs some text; got {self.text!r}.")
+        if unknown := set(self.recall) - set(RECALL_OPTIONS):
+            raise TypeError(
+                f"An agent's question takes no {min(unknown)!r}. It takes picture, cue, {', '.join(RECALL_OPTIONS)}."
+            )
 
     @property
     def query(self) -> str:

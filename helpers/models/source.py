@@ -16,6 +16,7 @@ from helpers.models.stamps import origins
 
 # Download in GB, and seconds for a typical call on a two-core laptop.
 SIZES = {
+    "HuggingFaceTB/SmolLM3-3B": (6.2, 1.5),
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": (3.4, 3.0),
     "HuggingFaceTB/SmolLM2-360M-Instruct": (0.7, 0.7),
     "HuggingFaceTB/SmolLM2-135M-Instruct": (0.3, 0.3),
