@@ -29,7 +29,7 @@ from helpers.models.source import Source
 from helpers.models.template import edited_templates
 from helpers.report.display import say, show
 from helpers.report.findings import Finding, as_interval, closing_table, findings_table
-from helpers.report.theme import use_theme
+from helpers.report.theme import font_notice, use_theme
 from helpers.run_folder import open_folder, settle, write_run
 from helpers.settings import at_least, require
 
@@ -216,7 +216,8 @@ class Study:
         """Save a figure, or the one that some axes belong to, and show it."""
         figure, file = drawn.figure, f"{self.name[:2]}_{name}.png"
         self.folder.mkdir(parents=True, exist_ok=True)
-        figure.savefig(self.folder / file, dpi=100, metadata={"Software": None})
+        with font_notice():
+            figure.savefig(self.folder / file, dpi=100, metadata={"Software": None})
         plt.close(figure)
         self.files = sorted({*self.files, file})
         self.save()

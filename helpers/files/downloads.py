@@ -2,13 +2,16 @@
 
 import csv
 import os
+import time
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
 
-_failures: list[str] = []  # after one failed download the rest are not waited for
+PATIENCE = 30  # seconds for which a host that never answered is not waited for again
+_failures: list[tuple[str | None, float]] = []  # each such host, and when
 
 
 @cache
@@ -20,6 +23,7 @@ def sources() -> dict[str, dict[str, str]]:
 def fetch(name: str) -> Path:
     """The file with its checksum verified: from `FLANEUR_DATA`, the cache, or its address."""
     import pooch
+    import requests
 
     source = sources()[name]
     if folder := os.environ.get("FLANEUR_DATA"):
@@ -32,12 +36,23 @@ def fetch(name: str) -> Path:
     kept = paths.cache() / "downloads" / name
     if kept.is_file() and pooch.file_hash(str(kept)) == source["sha256"]:
         return kept
-    if not _failures and not os.environ.get("FLANEUR_OFFLINE"):
+    host = urlsplit(source["url"]).hostname
+    if os.environ.get("FLANEUR_OFFLINE"):
+        cause = "FLANEUR_OFFLINE is set"
+    elif any(host == silent and time.monotonic() - when < PATIENCE for silent, when in _failures):
+        cause = f"{host} did not answer a moment ago"
+    else:
         pooch.get_logger().setLevel("WARNING")
         try:
             downloader = pooch.HTTPDownloader(timeout=(4, 30))
             return Path(pooch.retrieve(source["url"], source["sha256"], kept.name, kept.parent, downloader=downloader))
-        except (OSError, ValueError) as error:
-            _failures.append(type(error).__name__)
-    cause = _failures[0] if _failures else "FLANEUR_OFFLINE is set"
+        except requests.ConnectTimeout:
+            _failures.append((host, time.monotonic()))
+            cause = f"{host} did not answer"
+        except requests.HTTPError as error:
+            cause = f"{host} answered {error.response.status_code}"
+        except OSError as error:
+            cause = type(error).__name__
+        except ValueError:
+            cause = "what arrived differs from the published file"
     raise Unavailable(f"{name} cannot be downloaded ({cause}). Connect, or point FLANEUR_DATA at a copy.")

@@ -42,11 +42,14 @@ def clean(value: Any) -> str:
 
 def _separated(text: str, separator: str) -> Grid:
     padded = re.compile(rf'" +(?={re.escape(separator)}|$)')
-    lines = (padded.sub('"', line.group()) for line in re.finditer(r".*\n|.+", text))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line.group() for line in re.finditer(r".*\n|.+", text))
+    tidied = (padded.sub('"', line) if '" ' in line else line for line in lines)
+    reader = csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for row in reader:
-            yield reader.line_num, [clean(cell) for cell in row]
+            whole = "".join(row)
+            plain = whole.isascii() and "'" not in whole  # as are most rows of a large file
+            yield reader.line_num, list(map(str.strip if plain else clean, row))
     except csv.Error as error:
         yield reader.line_num, [BROKEN, str(error)]  # it counts only if this separator finds the header
 

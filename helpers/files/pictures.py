@@ -1,6 +1,7 @@
 """Photos as cameras and phones save them, and flat views cut from panoramas."""
 
 import math
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif"}
 MAX_BYTES = 200_000_000
 MAX_PIXELS = 170_000_000
 VIEW = 400
+LARGE = 30_000_000  # pixels above which a picture is shrunk before anything copies it
 
 
 def _open(path: Path) -> Image.Image:
@@ -34,40 +36,100 @@ def _open(path: Path) -> Image.Image:
 
 
 def open_picture(path: Path, longest: int = 2048) -> Image.Image:
-    """Upright RGB, on white where it was transparent, and no larger than needed."""
+    """Upright RGB, on white where it was transparent, and no larger than needed. A cropped sphere is filled out."""
     try:
         with _open(path) as opened:
             opened.draft("RGB", (longest, longest // 2))
-            image = ImageOps.exif_transpose(opened)
-            if image.mode.startswith("I"):  # 16-bit grey
-                image = Image.fromarray((np.asarray(image) // 257).astype(np.uint8))
-            if image.has_transparency_data:
-                image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-            image = image.convert("RGB")
+            opened.load()
+            sphere, lens = _sphere(opened), opened.getexif().get_ifd(ExifTags.IFD.Exif)
+            large = opened.width * opened.height > LARGE
+            image = _plain(ImageOps.exif_transpose(_shrunk(opened, longest) if large else opened))
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{path.name} is not a whole picture ({type(error).__name__}). Save it again.") from None
     image.thumbnail((longest, longest))
+    if sphere.get("ProjectionType") == "equirectangular":
+        image = _whole_sphere(image, sphere, longest)
+    elif sphere.get("ProjectionType") or _ordinary_lens(lens):
+        image.info["flat"] = True
     return image
 
 
+def _plain(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey
+        image = Image.fromarray((np.asarray(image) // 257).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
+
+
+def _shrunk(image: Image.Image, longest: int) -> Image.Image:
+    """Made a strip at a time, so that only one copy of all the pixels is ever held."""
+    factor = max(1, max(image.size) // longest)
+    small = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, image.height, 16 * factor):
+        strip = image.crop((0, top, image.width, min(top + 16 * factor, image.height)))
+        small.paste(_plain(strip).reduce(factor), (0, top // factor))
+    small.info["exif"] = image.getexif().tobytes()
+    return small
+
+
+def _sphere(image: Image.Image) -> dict[str, str]:
+    """The photo-sphere fields of a picture's XMP, which cameras write as attributes or as elements."""
+    xmp = image.info.get("xmp") or b""
+    text = xmp.decode(errors="ignore") if isinstance(xmp, bytes) else xmp
+    return dict(re.findall(r"""GPano:(\w+)\s*(?:=\s*["']|>)\s*([\w.-]+)""", text))
+
+
+def _ordinary_lens(lens: dict[int, Any]) -> bool:
+    """A phone's widest lens counts as 13 mm on film, and is at least 3 mm for its main one. 360° cameras have less."""
+    on_film, real = (_number(lens.get(tag)) for tag in (ExifTags.Base.FocalLengthIn35mmFilm, ExifTags.Base.FocalLength))
+    return on_film >= 12 if on_film else (real or 0) >= 3
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return float(value) if math.isfinite(float(value)) else None
+    except (TypeError, ValueError, ZeroDivisionError):
+        return None
+
+
+def _whole_sphere(image: Image.Image, sphere: dict[str, str], longest: int) -> Image.Image:
+    """The picture in its place on a grey sphere. One that covers less than half the horizon is left flat."""
+    full, width, left, top = (
+        _number(sphere.get(f"{name}Pixels"))
+        for name in ("FullPanoWidth", "CroppedAreaImageWidth", "CroppedAreaLeft", "CroppedAreaTop")
+    )
+    share = min(width / full, 1) if full and width else 1
+    if share < 0.5 or (share == 1 and is_panorama(image)):
+        image.info["flat"] = share < 0.5
+        return image
+    whole = Image.new("RGB", (round(image.width / share / 2) * 2, round(image.width / share / 2)), "grey")
+    x = (whole.width - image.width) / 2 if left is None or not full else left / full * whole.width
+    y = (whole.height - image.height) / 2 if top is None or not full else top / full * whole.width
+    for turn in (0, whole.width):  # it may run over the sphere's seam
+        whole.paste(image, (round(x) % whole.width - turn, round(y)))
+    whole.thumbnail((longest, longest))
+    return whole
+
+
 def is_panorama(image: Image.Image) -> bool:
-    """Equirectangular panoramas are twice as wide as high."""
-    return abs(image.width - 2 * image.height) <= 2
+    """Equirectangular panoramas are twice as wide as high. So are some flat photos, which their XMP or lens tells."""
+    return abs(image.width - 2 * image.height) <= 2 and not image.info.get("flat")
 
 
-def geotag(path: Path) -> tuple[float, float, float | None] | None:
-    """Latitude, longitude and compass heading from EXIF."""
+def geotag(path: Path) -> tuple[float | None, float | None, float | None]:
+    """Latitude and longitude from EXIF, and the compass heading of the picture's centre from XMP or EXIF."""
     with _open(path) as image:
         gps: dict[int, Any] = image.getexif().get_ifd(ExifTags.IFD.GPSInfo)
+        heading = _number(_sphere(image).get("PoseHeadingDegrees", gps.get(17)))
     try:
         lat, lon = (sum(float(part) / 60**i for i, part in enumerate(gps[tag])) for tag in (2, 4))
-        heading = float(gps[17]) if 17 in gps else None
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
-        return None
-    if not math.isfinite(lat + lon) or lat == lon == 0:
-        return None
+        return None, None, heading
+    if not (abs(lat) <= 90 and abs(lon) <= 180) or lat == lon == 0:
+        return None, None, heading
     return -lat if gps.get(1) == "S" else lat, -lon if gps.get(3) == "W" else lon, heading
 
 

@@ -170,11 +170,11 @@ def _no_header(path: Path, columns: Columns, required: Sequence[str], nearest: H
 
 def _rows(header: Header, body: Grid) -> Iterator[Row]:
     width = max(i for i, name in enumerate(header.names) if name) + 1
-    titles = [title.casefold() for title in header.titles]
+    file, titles = header.path.name, "".join(header.titles).casefold()
     for line, cells in body:
-        if not any(cells) or [cell.casefold() for cell in cells] == titles:
+        if not any(cells) or "".join(cells).casefold() == titles:
             continue
-        row = Row(header.path.name, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
+        row = Row(file, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
         if cells[0] == BROKEN:
             raise row.error(f"{cells[1]}. Check the quotes in this row and those before it.")
         if any(cells[width:]):

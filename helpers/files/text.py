@@ -1,16 +1,19 @@
 """Text, JSON and YAML files in whatever encoding they were saved."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
 
+import chardet
 import yaml
 
 from helpers import paths
 from helpers.errors import InputError
 
 MAX_BYTES = 100_000_000
+MAX_YAML_VALUES, MAX_YAML_DEPTH = 500_000, 100
+# Given more Latin code pages to choose from, chardet misreads short Western files: Hélène becomes Hélčne.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932")
 
 
 def tell(path: Path, news: str) -> None:
@@ -39,40 +42,31 @@ def shipped_or_own(name: str | Path, folder: str) -> Path:
 
 
 def read_text(path: str | Path) -> str:
-    """UTF-8 or UTF-16, or else Western Windows unless the text is plainly in another alphabet."""
+    """A file's text. If it is not Unicode, a line names the encoding that was taken."""
     path = existing(path)
-    raw = path.read_bytes()
-    try:
-        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = raw.decode("utf-16")
-        elif b"\0" in raw[:2] and raw.count(0) > len(raw) / 4:
-            text = raw.decode("utf-16-be" if raw[0] == 0 else "utf-16-le")
-        else:
-            text = raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-        foreign = any(len(word) > 3 and min(word) > 127 for word in raw.replace(b",", b" ").replace(b";", b" ").split())
-        if foreign or "\ufffd" in text or "Ã©" in text:
-            raise InputError(f"{path.name} is in an encoding that cannot be told for sure. Save it as UTF-8.") from None
-    if "\0" in text:
+    raw = path.read_bytes().removesuffix(b"\x1a")  # the mark that DOS programs end a file with
+    encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    if encoding is None:
         raise InputError(f"{path.name} is not a text file. Save it as CSV, xlsx, JSON or YAML.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is in an encoding that cannot be told. Save it as UTF-8.") from None
+    if not encoding.lower().startswith("utf"):
+        tell(path, f"it is not Unicode, and was read as {encoding}. If its letters come out wrong, save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """YAML 1.1 reads 7:30 as the number 450 and the name No as false; here both stay text."""
 
 
 def _scalar(loader: _Loader, node: Any) -> Any:
     if node.tag.endswith("bool"):
         return {"true": True, "false": False}.get(node.value.lower(), node.value)
-    return (
-        node.value
-        if ":" in node.value
-        else int(node.value)
-        if node.value.isdigit()
-        else loader.construct_yaml_int(node)
-    )
+    if ":" in node.value:
+        return node.value
+    return int(node.value) if node.value.isdigit() else loader.construct_yaml_int(node)
 
 
 def _once_each(pairs: Any) -> dict[Any, Any]:
@@ -95,6 +89,14 @@ _Loader.add_constructor("tag:yaml.org,2002:map", _mapping)
 
 
 def parse_yaml(text: str) -> Any:
+    """YAML is slow to build, so its size is checked in a quick first pass."""
+    depth = 0
+    for count, event in enumerate(yaml.parse(text, _Loader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if count > MAX_YAML_VALUES:
+            raise InputError(f"it is over the limit of {MAX_YAML_VALUES:,} values for YAML. Cut it down, or use JSON.")
+        if depth > MAX_YAML_DEPTH:
+            raise InputError(f"it is nested over {MAX_YAML_DEPTH} deep. Check its brackets.")
     return yaml.load(text, _Loader)
 
 
@@ -103,9 +105,14 @@ def read_data(path: str | Path, newest_format: int | None = 1) -> Any:
     text, name = read_text(path), Path(path).name
     try:
         data = json.loads(text, object_pairs_hook=_once_each) if name.lower().endswith("json") else parse_yaml(text)
+    except InputError as error:
+        raise InputError(f"{name} cannot be read: {error}") from None
     except (ValueError, yaml.YAMLError, RecursionError) as error:
         raise InputError(f"{name} cannot be read: {' '.join(str(error).split())}. Correct that place.") from None
-    version = data.get("format", 1) if isinstance(data, dict) else 1
-    if newest_format and str(version).removesuffix(".0") not in [str(v) for v in range(1, newest_format + 1)]:
-        raise InputError(f"{name} has format {version!r}; this flaneur reads up to {newest_format}. Upgrade flaneur.")
+    if newest_format and isinstance(data, dict):
+        version = str(data.get("format") or 1).strip().removesuffix(".0")
+        if not version.isdecimal():
+            raise InputError(f"{name} has format {version!r}. Give the whole number of a version, or leave it out.")
+        if int(version) > newest_format:
+            raise InputError(f"{name} has format {version}; this flaneur reads up to {newest_format}. Upgrade flaneur.")
     return data

@@ -61,6 +61,8 @@ class Entity(Form):
     def _known(self) -> "Entity":
         if self.kind not in SHAPES:
             raise ValueError(f"the kind {self.kind!r} is not one of {', '.join(SHAPES)}")
+        if "at" not in self.model_fields_set and not self.moves:
+            raise ValueError(f"{self.name!r} has no place; give it `at` or `moves`")
         if [move[0] for move in self.moves] != sorted({move[0] for move in self.moves}):
             raise ValueError("the times of its moves must rise")
         return self

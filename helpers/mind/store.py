@@ -1,8 +1,10 @@
 """Memory streams in a Chroma folder: a collection for each owner, replaced whole or not at all."""
 
 import json
+import shutil
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +20,7 @@ from helpers.errors import InputError
 
 FORMAT = 2  # format 1 names no recipe: its streams follow the guided one
 BATCH = 5000
+INDEX = {"ef_construction": 16, "max_neighbors": 8}  # a light one: we score every memory, and never search it
 
 
 @dataclass(frozen=True)
@@ -47,24 +50,53 @@ def _unit_vectors(embeddings: Embeddings, texts: list[str]) -> Any:
 @contextmanager
 def _client(path: str | Path, create: bool = False) -> Iterator[Any]:
     import chromadb
+    from chromadb.api.shared_system_client import SharedSystemClient
 
     path = Path(path).expanduser()
     if path.is_file() or not (create or (path / "chroma.sqlite3").exists()):
         raise InputError(f"{path} is not a folder of saved memories. Give the folder that `save` writes.")
-    path.mkdir(parents=True, exist_ok=True)
-    with FileLock(path / "flaneur.lock"):  # Chroma's folder is not safe across processes
-        client = chromadb.PersistentClient(str(path), chromadb.Settings(anonymized_telemetry=False))
-        try:
-            yield client
-        finally:
-            client.close()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with FileLock(path / "flaneur.lock"):  # Chroma's folder is not safe across processes
+            with closing(sqlite3.connect(path / "chroma.sqlite3")) as database:
+                database.execute("select * from sqlite_master")  # Chroma would panic at a cut file, and stay stuck
+            # Chroma gives a folder that the user has open to no client with other settings.
+            open_already = getattr(SharedSystemClient, "_identifier_to_system", {}).get(str(path))
+            settings = open_already.settings if open_already else chromadb.Settings(anonymized_telemetry=False)
+            with closing(chromadb.PersistentClient(str(path), settings)) as client:
+                yield client
+            if create and not open_already:
+                _tidy(path)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path} cannot be used ({error.strerror}). Chroma needs a folder that it can write.") from None
+    except (chromadb.errors.ChromaError, sqlite3.Error, ValueError, LookupError) as error:
+        raise InputError(f"{path} is damaged ({error}). Restore it from a copy, or save to another folder.") from None
+
+
+def _tidy(path: Path) -> None:
+    """Free the room of deleted collections, which Chroma keeps: their index folders, and their database pages."""
+    with closing(sqlite3.connect(path / "chroma.sqlite3", isolation_level=None)) as database:
+        in_use = {name for (name,) in database.execute("select id from segments")}
+        unused = [file.parent for file in path.glob("*-*-*-*-*/header.bin") if file.parent.name not in in_use]
+        for folder in unused:
+            shutil.rmtree(folder, ignore_errors=True)
+        free, pages = (database.execute(f"pragma {name}_count").fetchone()[0] for name in ("freelist", "page"))
+        if free > pages / 5:
+            database.execute("vacuum")
+
+
+def _ours(client: Any) -> list[Any]:
+    ours = [c for c in client.list_collections() if {"owner", "format", "generation"} <= set(c.metadata or {})]
+    if any(c.metadata["format"] > FORMAT for c in ours):
+        raise InputError("These memories were saved by a later flaneur. Upgrade flaneur.")
+    return ours
 
 
 def _whole(client: Any) -> dict[str, Any]:
     """For each owner, the newest collection that was written to its end."""
-    ours = [c for c in client.list_collections() if "owner" in (c.metadata or {})]
-    if any(c.metadata["format"] > FORMAT for c in ours):
-        raise InputError("These memories were saved by a later flaneur. Upgrade flaneur.")
+    ours = _ours(client)
     ours.sort(key=lambda c: c.metadata["generation"])
     return {c.metadata["owner"]: c for c in ours if c.count() == c.metadata["count"]}
 
@@ -72,14 +104,14 @@ def _whole(client: Any) -> dict[str, Any]:
 def write(path: str | Path, saved: Saved) -> None:
     """Store a stream in place of its owner's earlier one."""
     with _client(path, create=True) as client:
-        _whole(client)
-        older = [c for c in client.list_collections() if (c.metadata or {}).get("owner") == saved.owner]
+        older = [c for c in _ours(client) if c.metadata["owner"] == saved.owner]
         generation = 1 + max((c.metadata["generation"] for c in older), default=0)
         about = {"format": FORMAT, "owner": saved.owner, "generation": generation, "count": len(saved.records)}
         collection = client.create_collection(
             f"stream-{digest(saved.owner)}-{generation}",
             metadata=about | {"preset": json.dumps(saved.preset), "recipe": saved.recipe},
             embedding_function=None,
+            configuration={"hnsw": INDEX},
         )
         for at in range(0, len(saved.records), BATCH):
             batch = saved.records[at : at + BATCH]

@@ -43,6 +43,14 @@ class Meter:
         if self.room() == 0:
             raise CapReached(f"The run stopped at max_calls={self.max_calls}. {RESUME}")
 
+    def spend(self, usd: float, on: str) -> None:
+        """Pay out of the budget for something other than a model's call."""
+        with self._change:
+            if self.budget_usd is not None and self.usd + sum(self._held) + usd > self.budget_usd:
+                spent = f"${self.usd:.4f} is spent, and {on} costs ${usd:.4f}"
+                raise CapReached(f"The run stopped at budget_usd={self.budget_usd:g}: {spent}. {RESUME}")
+            self.usd += usd
+
     @contextmanager
     def request(self, worst_usd: float | None = 0.0) -> Iterator[Bill]:
         """Count one request. Its worst cost is held back first, so concurrent ones cannot pass the budget."""

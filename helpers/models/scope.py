@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from helpers.models.embeddings import Embedder
+from helpers.models.journal import Journal
 from helpers.models.model import Model
 from helpers.models.source import Sensor
 
@@ -10,6 +11,7 @@ from helpers.models.source import Sensor
 class Scope(Protocol):
     model: Model
     embeddings: Embedder
+    journal: Journal
 
     def load(self, model: Any, base_url: str | None = None, price: Any = None) -> Model: ...
     def embedder(self, model: Any, base_url: str | None = None) -> Embedder: ...

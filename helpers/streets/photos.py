@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path, PureWindowsPath
@@ -15,6 +15,8 @@ from helpers.files.downloads import fetch, sources
 from helpers.files.pictures import ENDINGS, cut_view, is_panorama, open_picture
 from helpers.files.tables import Row
 from helpers.models import Picture
+
+OTHER_PICTURES = {".tif", ".tiff", ".bmp", ".gif", ".avif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".insp"}
 
 
 @dataclass(frozen=True)
@@ -75,17 +77,38 @@ def file_photo(path: Path, credit: str = "", heading: float | None = None, facin
     )
 
 
+def _files(folder: Path, entered: set[Path]) -> Iterator[Path]:
+    """All that is below a folder, through links too, less what the system and other programs keep there."""
+    for path in sorted(folder.iterdir()):
+        if not path.is_dir():
+            if not path.name.startswith("._"):
+                yield path
+        elif not path.name.startswith(".") and path.name not in ("__MACOSX", "@eaDir"):
+            if path.is_symlink():
+                target = path.resolve()
+                if any(target.is_relative_to(other) or other.is_relative_to(target) for other in entered):
+                    continue  # it leads back to photos that are found anyway, or round in a circle
+                entered.add(target)
+            yield from _files(path, entered)
+
+
 def folder_photos(folder: str | Path) -> tuple[dict[str, Photo], list[str]]:
-    """The photos in a folder and below it, by name, and a line on each broken one, which is skipped."""
+    """The photos in a folder and below it, by name, and a line on each picture that had to be skipped."""
     folder = Path(folder).expanduser()
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. A relative path starts from {Path.cwd()}.")
     photos, broken = {}, []
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if path.suffix.lower() in ENDINGS and path.is_file() and not any(p.startswith((".", "__")) for p in name.parts):
+    for path in sorted(_files(folder, {folder.resolve()})):
+        name, ending = path.relative_to(folder).as_posix(), path.suffix.lower()
+        if not path.exists():
+            broken.append(f"{name} is a link to nothing. Mend or remove it.")
+        elif ending in OTHER_PICTURES:
+            broken.append(f"{name} is not a JPEG, PNG, WebP or HEIC. Convert it.")
+        elif ending in ENDINGS and path.name.startswith("."):
+            broken.append(f"{name} is hidden. Take the dot from its name.")
+        elif ending in ENDINGS:
             try:
-                photos[name.as_posix()] = file_photo(path)
+                photos[name] = file_photo(path)
             except InputError as error:
                 broken.append(str(error))
     if not photos:

@@ -68,7 +68,7 @@ class World:
 
     def save(self, path: str | Path) -> None:
         """Write the file that a notebook takes as `world`. Photos stay where they are, and are named relative to it."""
-        path, nodes = Path(path), {}
+        path, nodes = Path(path).expanduser(), {}
         for node in self.graph:
             nodes[node] = dict(zip("xy", self.position(node), strict=True))
             if photo := self.photos.get(node):
@@ -111,6 +111,8 @@ def read_world(name: str | Path) -> World:
         raise InputError(f"{path.name} has {len(form.nodes)} nodes. A world takes 1 to {MAX_NODES:,}.")
     world = World(start=form.start or next(iter(form.nodes)), geographic=form.geographic, note=form.note)
     for node, about in form.nodes.items():
+        if form.geographic and not (abs(about.x) <= 180 and abs(about.y) <= 90):
+            raise InputError(f"{path.name}, node {node}: x must be a longitude and y a latitude in a geographic world.")
         world.graph.add_node(node, x=about.x, y=about.y)
         if about.photo in sources():
             world.photos[node] = listed_photo(about.photo, about.facing)
@@ -119,7 +121,8 @@ def read_world(name: str | Path) -> World:
 
             world.photos[node] = google_photo(about.photo.removeprefix("google:"), about.credit)
         elif about.photo:
-            world.photos[node] = file_photo(path.parent / about.photo, about.credit, about.heading, about.facing)
+            file = path.parent / Path(about.photo.replace("\\", "/")).expanduser()  # it may be written on Windows
+            world.photos[node] = file_photo(file, about.credit, about.heading, about.facing)
     for i, (a, b, *bearings) in enumerate(form.streets, 1):
         if a == b or a not in form.nodes or b not in form.nodes:
             raise InputError(f"{path.name}, street {i}: {a} to {b} must join two different nodes of the file.")

@@ -3,18 +3,23 @@
 import io
 import math
 import os
+import threading
 import time
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from helpers.chance import digest
 from helpers.errors import InputError, Unavailable
+from helpers.models import scope
 from helpers.models.hosted.traffic import backoff
-from helpers.streets.imagery.services import TRIES, get
+from helpers.streets.imagery.services import MALFORMED, TRIES, get
 from helpers.streets.photos import Photo
 
 GOOGLE = "https://maps.googleapis.com/maps/api/streetview"
+PRICE = 0.007  # dollars a picture, as listed
 
 
 def google_key() -> str:
@@ -24,27 +29,37 @@ def google_key() -> str:
 
 
 def google_photo(pano: str, credit: str, api: str = GOOGLE) -> Photo:
-    """Each view is fetched when it is needed, and no pixel is stored."""
+    """Each view is fetched when it is first needed, and then held in memory. No pixel is stored."""
+    held: dict[int, bytes] = {}
+    turn = threading.Lock()  # a batch asks about one view from many threads
 
     def view(yaw: int) -> Image.Image:
-        query = {
-            "pano": pano,
-            "size": "400x400",
-            "fov": 75,
-            "heading": yaw,
-            "return_error_code": "true",
-            "key": google_key(),
-        }
-        reply = get(api, params=query)
-        image = Image.open(io.BytesIO(reply.content)).convert("RGB") if reply else None
-        pixels = np.asarray(image.convert("L"), int) if image else np.zeros(1)
-        if image is None or (np.abs(pixels - np.median(pixels)) < 3).mean() > 0.9:  # the grey "no imagery" card
-            raise Gone(f"Street View no longer has the panorama {pano}. Add imagery to the world again.")
-        return image
+        with turn:
+            if yaw not in held:
+                held[yaw] = _buy(api, pano, yaw)
+        return Image.open(io.BytesIO(held[yaw])).convert("RGB")
 
     return Photo(
         pano, digest("google", pano), lambda: view(0), credit, heading=0.0, source=f"google:{pano}", viewer=view
     )
+
+
+def _buy(api: str, pano: str, yaw: int) -> bytes:
+    """One view's JPEG, paid for out of the open study's budget."""
+    query = {"pano": pano, "size": "400x400", "fov": 75, "heading": yaw, "return_error_code": "true"}
+    query["key"] = google_key()
+    if scope.study:
+        scope.study.journal.meter.spend(PRICE, "a Street View picture")
+    gone = Gone(f"Street View no longer has the panorama {pano}. Add imagery to the world again.")
+    if not (reply := get(api, params=query)):
+        raise gone
+    try:
+        pixels = np.asarray(Image.open(io.BytesIO(reply.content)).convert("L"), int)
+    except OSError:
+        raise Unavailable("Street View sent something that is not a whole picture. Check your network.") from None
+    if (np.abs(pixels - np.median(pixels)) < 3).mean() > 0.9:  # the grey "no imagery" card
+        raise gone
+    return reply.content
 
 
 class Gone(Unavailable):
@@ -60,12 +75,22 @@ class Google:
                 "Google's terms restrict using Street View with AI models. Read them, then pass accept_terms=True."
             )
         self.api = api
+        self._photos: dict[str, Photo] = {}
+
+    def _metadata(self, query: dict[str, Any]) -> dict[str, Any]:
+        if not (reply := get(f"{self.api}/metadata", params=query)):
+            raise Unavailable("Street View's address answered 404, which says nothing about the imagery. Check `api`.")
+        with suppress(*MALFORMED):
+            about = reply.json()
+            if about["status"] != "OK" or about["pano_id"]:
+                return about
+        raise Unavailable("Street View sent a reply of an unknown form, such as a web page. Check your network.")
 
     def nearest(self, lat: float, lon: float, radius: float) -> Photo | None:
+        """The nearest outdoor panorama within `radius` metres. One view of it is bought, to see that it is there."""
         query = {"location": f"{lat},{lon}", "radius": math.ceil(radius), "source": "outdoor", "key": google_key()}
         for attempt in range(TRIES):
-            reply = get(f"{self.api}/metadata", params=query)
-            about = reply.json() if reply else {"status": "NOT_FOUND"}
+            about = self._metadata(query)
             if about["status"] not in ("OVER_QUERY_LIMIT", "UNKNOWN_ERROR"):
                 break
             time.sleep(backoff(attempt))
@@ -73,7 +98,8 @@ class Google:
             return None
         if about["status"] != "OK":
             raise Unavailable(f"Street View answered {about['status']}. Check the key, its billing and its quota.")
-        photo = google_photo(about["pano_id"], about.get("copyright", "© Google"), self.api)
+        pano = about["pano_id"]
+        photo = self._photos.setdefault(pano, google_photo(pano, about.get("copyright", "© Google"), self.api))
         try:
             photo.load()
         except Gone:
