@@ -22,6 +22,17 @@ def test_further_columns_are_attributes_and_reach_the_prompt():
     assert ada.role() == "You are Ada, aged 9. Party: Green. Income usd: 30000. Zip: 02139. Religion: None."
 
 
+def test_numbers_reach_the_prompt_as_they_were_meant():
+    ada, bo = cast_of("name;income;share;pay\nAda\0 Vik;31.000;0,5;31000\nBo;4.200;1;4200,5" + "\n" * 200)
+    assert ada.role() == "You are Ada Vik. Income: 31.000. Share: 0.5. Pay: 31000." and bo.attributes["pay"] == 4200.5
+
+
+@pytest.mark.parametrize(("text", "said"), [("", "is empty"), ("name,age\nAda,40\nTotal,40", "row 3.*totals")])
+def test_what_is_no_person_is_refused(text, said):
+    with pytest.raises(InputError, match=said):
+        cast_of(text)
+
+
 def test_people_may_have_no_names_and_ages_in_bands():
     cast = cast_of("age group,sex\n18-29,woman\n65+,man\nunder 18,man")
     assert cast[2] == Persona("Person 3", "under 18", "man", anonymous=True)

@@ -1,7 +1,9 @@
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
+import chromadb
 import numpy as np
 import pytest
 
@@ -47,6 +49,39 @@ def test_an_agent_is_saved_whole_under_the_home_folder(tmp_path, monkeypatch):
 def test_format_1_follows_the_guided_recipe():
     shutil.unpack_archive(STORED / "format-1.zip")
     assert load_agent("agent", Words(8)).memory.recipe.name == "guided"
+
+
+def test_format_2_opens_whole():
+    shutil.unpack_archive(STORED / "format-2.zip")
+    is_ada(load_agent("agent", Words(8)))
+
+
+def test_saving_again_takes_no_more_room():
+    stream, sizes = MemoryStream(Words(256)), []
+    for i in range(300):
+        stream.remember(f"memory {i}", at=i, importance=1)
+    for _ in range(5):
+        stream.save("kept")
+        sizes.append(sum(file.stat().st_size for file in Path("kept").rglob("*")))
+    assert sizes[-1] < 1.3 * sizes[0] and list(MemoryStream.load("kept", Words(256))) == list(stream)
+
+
+def test_a_folder_that_is_open_in_chroma_loads_and_stays_open():
+    ada().memory.save("kept")
+    with closing(
+        chromadb.PersistentClient("kept", chromadb.Settings(anonymized_telemetry=False, allow_reset=True))
+    ) as own:
+        ada().memory.save("kept")
+        assert len(MemoryStream.load("kept", Words(8))) == own.list_collections()[0].count() == 1
+
+
+@pytest.mark.parametrize("damage", [lambda raw: raw[: len(raw) // 2], lambda raw: b"not a database" * 99])
+def test_a_damaged_folder_is_named(damage):
+    shutil.unpack_archive(STORED / "format-2.zip")
+    file = Path("agent/memory/chroma.sqlite3")
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(InputError, match="memory is damaged"):
+        load_agent("agent", Words(8))
 
 
 def test_an_export_has_every_field_that_the_course_reads():

@@ -121,7 +121,7 @@ def test_ratings_from_words_and_from_pixels():
     assert explain(scripted(), table, raters, scenes)["to_make_it_10"].str.startswith("It would be a 10").all()
 
 
-def test_a_download_is_verified_and_a_failure_is_not_waited_for_twice(monkeypatch):
+def test_a_download_is_verified_and_a_failure_blocks_no_other(monkeypatch):
     asked = []
     with Server(lambda path, *_: asked.append(path) or (200, b"pixels")) as server:
         rows = {
@@ -135,7 +135,9 @@ def test_a_download_is_verified_and_a_failure_is_not_waited_for_twice(monkeypatc
         for name in ("bad", "next"):
             with pytest.raises(Unavailable, match="FLANEUR_DATA"):
                 downloads.fetch(name)
-    assert asked == ["/good", "/bad"]
+        rows["bad"]["sha256"] = rows["good"]["sha256"]
+        assert downloads.fetch("bad").read_bytes() == b"pixels"
+    assert asked == ["/good", "/bad", "/next", "/bad"]
 
 
 CROSS = """<osm><node id="1" lat="60" lon="25"/><node id="2" lat="60.001" lon="25"/><node id="3" lat="59.999" lon="25"/>

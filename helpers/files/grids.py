@@ -16,6 +16,7 @@ from helpers.files.text import read_data, read_text
 Grid = Iterator[tuple[int, list[str]]]  # the number and the cells of each row
 BROKEN = "\0"  # the first cell of a row that cannot be split; the second is the cause
 FORMULA = r"[=+\-@\t\r]"
+CONTROL = re.compile(r"\x00|\x1b\[[\d;]*m")  # the padding of fixed-width exports, and a terminal's colours
 GUARD = re.compile(rf"^'(?=\s*{FORMULA})")
 
 
@@ -27,6 +28,8 @@ def grids(path: Path) -> list[tuple[str, Grid]]:
     if ending in (".xlsx", ".xlsm") or zipfile.is_zipfile(path):
         return [("sheet", sheet) for sheet in _sheets(path)]
     text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path.name} is empty. Save or export it again.")
     return [(separator, _separated(text, separator)) for separator in ",;\t|"]
 
 
@@ -36,7 +39,7 @@ def clean(value: Any) -> str:
         return ", ".join(map(clean, value))
     if isinstance(value, dict):
         return ", ".join(f"{name} {clean(part)}" for name, part in value.items())
-    text = "" if value is None else unicodedata.normalize("NFC", str(value))
+    text = "" if value is None else CONTROL.sub("", unicodedata.normalize("NFC", str(value)))
     return GUARD.sub("", text.replace("\xa0", " ").strip(" \t\n\u200b\ufeff"))
 
 
@@ -48,7 +51,7 @@ def _separated(text: str, separator: str) -> Grid:
     try:
         for row in reader:
             whole = "".join(row)
-            plain = whole.isascii() and "'" not in whole  # as are most rows of a large file
+            plain = whole.isascii() and whole.isprintable() and "'" not in whole  # as are most rows of a large file
             yield reader.line_num, list(map(str.strip if plain else clean, row))
     except csv.Error as error:
         yield reader.line_num, [BROKEN, str(error)]  # it counts only if this separator finds the header

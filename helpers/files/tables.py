@@ -18,6 +18,7 @@ from helpers.files.text import existing, tell
 
 Columns = Mapping[str, Sequence[str]]  # our name for each column, and other names that users give it
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+NUMERALS = str.maketrans("−－．，", "--.,")  # as typesetters and East Asian keyboards give them
 HEADER_WITHIN = 50  # rows
 
 
@@ -65,7 +66,7 @@ class Row:
         return InputError(f"{self.file}, row {self.line}: {cause}")
 
     def number(self, column: str, low: float = -math.inf, high: float = math.inf) -> float:
-        text = self[column].replace("−", "-").lstrip("'")
+        text = self[column].translate(NUMERALS).lstrip("'")
         grouped = self.commas_separate and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text)
         if grouped and low <= float(text.replace(",", "")) <= high:
             raise self.error(f"{column} is {text!r}, which may have a decimal or a thousands comma. Use a point.")
@@ -172,7 +173,7 @@ def _rows(header: Header, body: Grid) -> Iterator[Row]:
     width = max(i for i, name in enumerate(header.names) if name) + 1
     file, titles = header.path.name, "".join(header.titles).casefold()
     for line, cells in body:
-        if not any(cells) or "".join(cells).casefold() == titles:
+        if not any(cells) or cells == ["```"] or "".join(cells).casefold() == titles:
             continue
         row = Row(file, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
         if cells[0] == BROKEN:

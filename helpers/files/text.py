@@ -12,8 +12,8 @@ from helpers.errors import InputError
 
 MAX_BYTES = 100_000_000
 MAX_YAML_VALUES, MAX_YAML_DEPTH = 500_000, 100
-# Given more Latin code pages to choose from, chardet misreads short Western files: Hélène becomes Hélčne.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932")
+# Given any other code page to choose from, chardet misreads short Western files: Hélène as Hélčne, Chloé as Chloй.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def tell(path: Path, news: str) -> None:
@@ -45,14 +45,15 @@ def read_text(path: str | Path) -> str:
     """A file's text. If it is not Unicode, a line names the encoding that was taken."""
     path = existing(path)
     raw = path.read_bytes().removesuffix(b"\x1a")  # the mark that DOS programs end a file with
-    encoding = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)["encoding"]
+    # The spaces keep a last accented letter from being taken for UTF-8 that was cut short.
+    encoding = chardet.detect(raw + b"  ", include_encodings=ENCODINGS, max_bytes=len(raw) + 2)["encoding"]
     if encoding is None:
         raise InputError(f"{path.name} is not a text file. Save it as CSV, xlsx, JSON or YAML.")
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is in an encoding that cannot be told. Save it as UTF-8.") from None
-    if not encoding.lower().startswith("utf"):
+    if not (raw.isascii() or encoding.lower().startswith("utf")):
         tell(path, f"it is not Unicode, and was read as {encoding}. If its letters come out wrong, save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -89,9 +90,9 @@ _Loader.add_constructor("tag:yaml.org,2002:map", _mapping)
 
 
 def parse_yaml(text: str) -> Any:
-    """YAML is slow to build, so its size is checked in a quick first pass."""
+    """YAML is slow to build, so its size is checked in a first pass. Python's own parser has the better errors."""
     depth = 0
-    for count, event in enumerate(yaml.parse(text, _Loader)):
+    for count, event in enumerate(yaml.parse(text, yaml.SafeLoader if len(text) < 20_000 else _Loader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if count > MAX_YAML_VALUES:
             raise InputError(f"it is over the limit of {MAX_YAML_VALUES:,} values for YAML. Cut it down, or use JSON.")
@@ -103,6 +104,8 @@ def parse_yaml(text: str) -> Any:
 def read_data(path: str | Path, newest_format: int | None = 1) -> Any:
     """A JSON or YAML file. One that says it has a later format is refused."""
     text, name = read_text(path), Path(path).name
+    if not text.strip() and newest_format:
+        raise InputError(f"{name} is empty. Save or export it again.")
     try:
         data = json.loads(text, object_pairs_hook=_once_each) if name.lower().endswith("json") else parse_yaml(text)
     except InputError as error:

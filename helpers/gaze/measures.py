@@ -3,19 +3,18 @@
 import math
 from collections.abc import Sequence
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from helpers.files.tables import read_table
 from helpers.gaze.head import Head
 from helpers.gaze.quaternions import dtw
 from helpers.gaze.scene import DT, signed
+from helpers.gaze.traces import QUATERNION
+from helpers.gaze.traces import read_traces as read_traces
 
 CONE = 12.0  # degrees from the line of sight
-QUATERNION = ["qx", "qy", "qz", "qw"]
 
 
 class Trial(NamedTuple):
@@ -71,36 +70,6 @@ def looks_table(trials: Sequence[Trial]) -> pd.DataFrame:
                 rows.append((*trial.labels().values(), name, distractor, entity.hazard, not math.isnan(t), t))
     columns = ["scenario", "condition", "variant", "trial", "entity", "distractor", "hazard", "looked", "seconds"]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(("distractor", "hazard", "looked"), bool))
-
-
-def read_traces(path: str | Path) -> dict[tuple[str, str], list[Any]]:
-    """People's traces by (scenario, condition), each resampled to 0.2 s. The columns are those of head.csv."""
-    columns: dict[str, list[str]] = {
-        "t": ["time", "seconds", "time s"],
-        "scenario": ["scene"],
-        "participant": ["subject", "person"],
-    }
-    columns |= {name: [name[1], f"q {name[1]}", f"rot {name[1]}"] for name in QUATERNION}
-    series: dict[tuple[str, ...], list[list[float]]] = {}
-    for row in read_table(path, columns, ["t", *QUATERNION]):
-        sample = [row.number("t", 0), *(row.number(name, -1.01, 1.01) for name in QUATERNION)]
-        samples = series.setdefault(
-            tuple(row[c].lower() for c in ("scenario", "condition", "participant", "variant", "trial")), []
-        )
-        if abs(math.hypot(*sample[1:]) - 1) > 0.05:
-            raise row.error("qx, qy, qz and qw are not a unit quaternion. Check the columns.")
-        if samples and not 0 < sample[0] - samples[-1][0] <= 5:
-            raise row.error(
-                "t must rise, by at most 5 s a row. Give seconds, and a `participant` or `trial` for each trace."
-            )
-        samples.append(sample)
-    traces: dict[tuple[str, str], list[Any]] = {}
-    for key, samples in series.items():
-        table = np.array(samples)
-        grid = np.arange(table[0, 0], table[-1, 0] + 1e-6, DT)
-        nearest = np.interp(grid, table[:, 0], np.arange(len(table))).round().astype(int)
-        traces.setdefault((key[0], key[1]), []).append(table[nearest, 1:])
-    return traces
 
 
 def human_floor(traces: Sequence[Any], seed: int = 0) -> float:

@@ -47,7 +47,7 @@ class Block(Form):
 
 class Entity(Form):
     name: str = Field(min_length=1)
-    kind: str
+    kind: Annotated[str, AfterValidator(str.lower)]
     at: tuple[float, float] = (0, 0)
     height: float = 0
     facing: float = 180

@@ -32,6 +32,7 @@ BAND = (
     r"((under|over|below|above|less than|more than|[<>≤≥]=?) ?\d+|\d+ ?(-|–|—|to) ?\d+|\d+ ?(\+|'?s)"
     r"|\d+( years)? (and|or) (over|older|above|up|more|under|younger))( years( old)?)?"
 )
+THOUSANDS = r"-?[1-9]\d{0,2}(,\d{3}|\.\d\d0)"  # 31,000 and 31.000 may not be 31, so such a column stays as typed
 UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null")  # "none" is an answer, as for a religion
 
 
@@ -56,6 +57,8 @@ def read_cast(path: str | Path) -> list[Persona]:
         cell = {field: row[fields[field]] if field in fields else "" for field in (*FIELDS, "label")}
         name = " ".join(f"{cell['name']} {cell['surname']}".split())
         anonymous = not name or cell["anonymous"].lower() in ("true", "yes", "1")
+        if i == len(rows) - 1 and name.casefold() in ("total", "totals", "sum", "mean", "average"):
+            raise row.error(f"{name!r} seems to be a row of totals, and not a person. Remove it.")
         label = cell["label"] or str(i + 1)
         name = name or (f"Person {label}" if label.isdecimal() else label)
         if name.casefold() in cast or name.casefold() in RESERVED:
@@ -134,11 +137,10 @@ def _attributes(rows: Table, taken: list[str]) -> dict[str, list[Any]]:
         texts = [row[column] for row in rows if row[column].lower() not in UNKNOWN]
         values: dict[str, Any] = {text: text for text in texts}
         point = r"\." if rows.header.separator == "," else "[.,]"
-        if all(re.fullmatch(r"-?(0|[1-9]\d{0,14})(\.0)?", text) for text in texts):
-            values = {text: int(text.removesuffix(".0")) for text in texts}
-        elif all(re.fullmatch(rf"-?(0|[1-9]\d{{0,14}})({point}\d+)?", text) for text in texts):
-            if not any(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text) for text in texts):  # may be thousands
-                values = {text: float(text.replace(",", ".")) for text in texts}
+        plain = all(re.fullmatch(rf"-?(0|[1-9]\d{{0,14}})({point}\d+)?", text) for text in texts)
+        if plain and not any(re.fullmatch(THOUSANDS, text) for text in texts):
+            numbers = {text: float(text.replace(",", ".")) for text in texts}
+            values = {text: int(number) if number.is_integer() else number for text, number in numbers.items()}
         elif all(text.lower() in ("true", "false") for text in texts):
             values = {text: text.lower() == "true" for text in texts}
         attributes[full_name(title)] = [values.get(row[column]) for row in rows]

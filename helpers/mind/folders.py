@@ -79,7 +79,7 @@ def _as_list(value: Any) -> list[Any]:
 
 def _cs222_node(node: dict[str, Any]) -> Node:
     kind = node["node_type"] if node["node_type"] in KINDS else "observation"
-    times = as_time(node["created"]), as_time(node["last_retrieved"])
+    times = as_time(float(node["created"])), as_time(float(node["last_retrieved"]))
     memory = Memory(0, node["content"], kind, *times, float(node["importance"]))
     return str(node["node_id"]), memory, [str(i) for i in _as_list(node.get("pointer_id"))]
 

@@ -70,7 +70,9 @@ def _client(path: str | Path, create: bool = False) -> Iterator[Any]:
     except InputError:
         raise
     except OSError as error:
-        raise InputError(f"{path} cannot be used ({error.strerror}). Chroma needs a folder that it can write.") from None
+        raise InputError(
+            f"{path} cannot be used ({error.strerror}). Chroma needs a folder that it can write."
+        ) from None
     except (chromadb.errors.ChromaError, sqlite3.Error, ValueError, LookupError) as error:
         raise InputError(f"{path} is damaged ({error}). Restore it from a copy, or save to another folder.") from None
 

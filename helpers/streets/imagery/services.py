@@ -106,7 +106,9 @@ class Service:
             items = list(self.items(lat, lon, radius, panoramas))
         except MALFORMED as error:
             name = type(self).__name__
-            raise Unavailable(f"{name} sent a reply of an unknown form ({type(error).__name__}). Check `api`.") from None
+            raise Unavailable(
+                f"{name} sent a reply of an unknown form ({type(error).__name__}). Check `api`."
+            ) from None
         for item in items:
             with suppress(*MALFORMED):  # a record that lacks its place or its address
                 yield self.listing(item)
