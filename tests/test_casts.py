@@ -27,7 +27,14 @@ def test_numbers_reach_the_prompt_as_they_were_meant():
     assert ada.role() == "You are Ada Vik. Income: 31.000. Share: 0.5. Pay: 31000." and bo.attributes["pay"] == 4200.5
 
 
-@pytest.mark.parametrize(("text", "said"), [("", "is empty"), ("name,age\nAda,40\nTotal,40", "row 3.*totals")])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "is empty"),
+        ("name,pay\n,euros\nAda,40", "row 2: the name is empty"),
+        ("name,age\nAda,40\nTotal,40", "row 3.*totals"),
+    ],
+)
 def test_what_is_no_person_is_refused(text, said):
     with pytest.raises(InputError, match=said):
         cast_of(text)

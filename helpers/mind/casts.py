@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import InputError
-from helpers.files.tables import Row, Table, full_name, header_name, read_table
+from helpers.files.tables import MISSING, Row, Table, full_name, header_name, read_table
 from helpers.files.text import read_data, tell
 from helpers.mind.persona import Persona
 from helpers.mind.saving import FORMAT
@@ -33,7 +33,7 @@ BAND = (
     r"|\d+( years)? (and|or) (over|older|above|up|more|under|younger))( years( old)?)?"
 )
 THOUSANDS = r"-?[1-9]\d{0,2}(,\d{3}|\.\d\d0)"  # 31,000 and 31.000 may not be 31, so such a column stays as typed
-UNKNOWN = ("", "na", "n/a", "#n/a", "nan", "null")  # "none" is an answer, as for a religion
+UNKNOWN = (MISSING - {"none"}) | {"#div/0!", "#value!", "#ref!"}  # "none" is an answer, as for a religion
 
 
 def read_cast(path: str | Path) -> list[Persona]:
@@ -52,11 +52,14 @@ def read_cast(path: str | Path) -> list[Persona]:
     traits = [name for name in rows.header.names if re.fullmatch(TRAITS, name)]
     attributes = _attributes(rows, taken=[*fields.values(), *traits])
     in_years = any(row[fields.get("age", "?")].isdecimal() for row in rows)
+    named = any(row[fields[field]] for field in ("name", "surname") if field in fields for row in rows)
     cast: dict[str, Persona] = {}
     for i, row in enumerate(rows):
         cell = {field: row[fields[field]] if field in fields else "" for field in (*FIELDS, "label")}
         name = " ".join(f"{cell['name']} {cell['surname']}".split())
-        anonymous = not name or cell["anonymous"].lower() in ("true", "yes", "1")
+        anonymous = not named or cell["anonymous"].lower() in ("true", "yes", "1")
+        if not (name or anonymous):
+            raise row.error("the name is empty, though others have one. Give one, or remove the row.")
         if i == len(rows) - 1 and name.casefold() in ("total", "totals", "sum", "mean", "average"):
             raise row.error(f"{name!r} seems to be a row of totals, and not a person. Remove it.")
         label = cell["label"] or str(i + 1)
