@@ -9,7 +9,7 @@ from PIL import Image
 from helpers.errors import InputError
 from helpers.files import pictures
 from helpers.streets import load_world
-from helpers.streets.building import _neighbours, world_from_photos
+from helpers.streets.building import neighbours, world_from_photos
 from helpers.streets.imagery import Folder
 from helpers.streets.photos import file_photo, folder_photos
 from tests.conftest import noise
@@ -81,7 +81,7 @@ def test_neighbours_are_the_pairs_with_no_point_nearer_to_both():
     points = np.random.default_rng(0).uniform(0, 500, (40, 2))
     apart = np.array([[math.dist(a, b) for b in points] for a in points])
     pairs = itertools.combinations(range(40), 2)
-    assert _neighbours(points) == [(a, b) for a, b in pairs if np.maximum(apart[a], apart[b]).min() >= apart[a, b]]
+    assert neighbours(points) == [(a, b) for a, b in pairs if np.maximum(apart[a], apart[b]).min() >= apart[a, b]]
 
 
 def test_photos_on_another_continent_are_left_out(tmp_path):
