@@ -1,73 +1,69 @@
-"""10 personas x 16 scenes x 2 questions: our engine against one `generate` call each, both in float32.
+"""The default model's int8 form against float32, against one `generate` call for each rating, and against llama.cpp.
 
-The `generate` calls are independent, so every tenth is timed and the time scaled up. Pass --all to time them all.
+It needs 16 GB. One persona's ratings in ten are timed, and four `generate` calls, and the times are scaled up.
+Pass --all to time all 320 of each.
 """
 
-import os
+import shutil
 import sys
-import tempfile
-from pathlib import Path
+from statistics import mean
+from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM
 
-from benchmarks import timed
-from helpers.mind import load_cast
-from helpers.models import Journal, Prompt, load_model, load_sensor
-from helpers.models.loading import EYE
-from helpers.models.local.weights import Packed
-from helpers.streets import Senses, load_world
+from benchmarks import peer, timed, workload
+from benchmarks.footprint import apart, rate_and_write, summary
 
-MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+RATINGS = 32 * workload.PERSONAS
 
 
-def matrix_limit() -> float:
-    """The best float32 GFLOPS that either of torch's kernels reaches on large products."""
-    x, layer = torch.randn(1024, 2048), torch.nn.Linear(2048, 4096, bias=False).requires_grad_(False)
-    kernels = (layer, Packed(layer, torch.float32))
-    return 2 * 1024 * 2048 * 4096 / min(timed(lambda k=k: k(x))[0] for k in kernels * 12) / 1e9  # type: ignore[misc]
+def measure(form: str, personas: int, generated: int = 0) -> dict[str, Any]:
+    """A form's figures, and the seconds for one `generate` call on the same packed layers."""
+    model, figures = rate_and_write(form, personas)
+    if generated:
+        network = model.chat.network
+        sample = [torch.tensor([ids]) for ids in figures["ratings"][:: len(figures["ratings"]) // generated]]
+        seconds, _ = timed(lambda: [network.generate(ids, max_new_tokens=1, do_sample=False) for ids in sample])
+        figures["generate"] = seconds / len(sample)
+    return figures
+
+
+def for_all_ratings(figures: dict[str, Any]) -> float:
+    """Seconds for a study's 320."""
+    return figures["rating"] * RATINGS / len(figures["chances"])
+
+
+def gap(figures: dict[str, Any], exact: dict[str, Any]) -> float:
+    """The mean difference in the chance of yes."""
+    return mean(abs(a - b) for a, b in zip(figures["chances"], exact["chances"], strict=True))
 
 
 def main() -> None:
-    os.environ["FLANEUR_FORM"] = "float32"
-    senses = Senses(load_model(EYE), load_sensor("facebook/detr-resnet-50", "detect"))
-    scenes = [
-        scene.summary() for scene in senses.describe([photo.view() for photo in load_world("grid").photos.values()])
-    ]
-    with tempfile.TemporaryDirectory() as scratch:
-        model = load_model(MODEL, journal=Journal("fresh", folder=Path(scratch)))
-        prompts = [
-            Prompt(f"You are standing here: {scene}\nDoes it feel {word}?", persona.role())
-            for persona in load_cast("default", model)
-            for scene in scenes
-            for word in ("safe", "lively")
-        ]
-        chat = model.backend.chat  # type: ignore[attr-defined]
-        model.chances(["Warm up?"])
-        before = chat.engine.tokens_read
-        ours, chances = timed(lambda: model.chances(prompts))
-    plain = AutoModelForCausalLM.from_pretrained(MODEL, dtype=torch.float32)
-    yes, no = ([chat.encode(word)[0] for word in words] for words in (("yes", "Yes"), ("no", "No")))
-
-    def generate(prompt: Prompt) -> float:
-        ids = torch.tensor([chat.tokens(Prompt(f"{prompt.text} Answer yes or no.", prompt.system))])
-        row = (
-            plain.generate(ids, max_new_tokens=1, do_sample=False, output_logits=True, return_dict_in_generate=True)
-            .logits[0][0]
-            .softmax(0)
-        )
-        return float(row[yes].sum() / row[yes + no].sum())
-
-    stride = 1 if "--all" in sys.argv else 10
-    generate(prompts[0])
-    theirs, expected = timed(lambda: [generate(prompt) for prompt in prompts[::stride]])
-    weights = sum(p.numel() for p in plain.model.layers.parameters())
-    reached, limit = 2 * weights * (chat.engine.tokens_read - before) / ours / 1e9, matrix_limit()
-    print(f"ours {ours:.1f} s; generate {theirs * stride:.1f} s: {theirs * stride / ours:.1f} times faster")
-    print(f"{reached:.0f} of {limit:.0f} GFLOPS: {reached / limit:.0%} of the matrix limit")
+    personas, generated = (workload.PERSONAS, RATINGS) if "--all" in sys.argv else (1, 4)
+    ours = apart(measure, "int8", personas)
+    print(summary("int8", ours), flush=True)
+    wide = apart(measure, "float32", personas, generated)
+    print(summary("float32", wide))
+    writing = ours["written"] / ours["writing"] / (wide["written"] / wide["writing"])
+    print(f"int8 reads {wide['rating'] / ours['rating']:.2f} and writes {writing:.2f} times faster")
+    one_by_one = wide["generate"] * RATINGS
     print(
-        "largest difference in probability: "
-        f"{max(abs(a - b) for a, b in zip(chances[::stride], expected, strict=True)):.5f}"
+        f"{RATINGS} ratings: {for_all_ratings(ours):.0f} s against {one_by_one:.0f} s by `generate`, "
+        f"{one_by_one / for_all_ratings(ours):.1f} times faster, within {gap(ours, wide):.3f} of float32",
+        flush=True,
+    )
+    if not shutil.which("llama-server"):
+        print("To time llama.cpp too, put its llama-server and llama-quantize on the PATH.")
+        return
+    theirs = peer.measure(ours["ratings"], ours["replies"])
+    print(
+        f"llama.cpp, ratings: {for_all_ratings(theirs):.0f} s, within {gap(theirs, wide):.3f} of float32, "
+        f"{theirs['rating_tokens']} tokens read against our {ours['rating_tokens']}. "
+        f"int8 is {theirs['rating'] / ours['rating']:.2f} times as fast"
+    )
+    print(
+        f"llama.cpp, replies: {theirs['written']} tokens in {theirs['replying']:.1f} s against our {ours['written']} "
+        f"in {ours['replying']:.1f} s. int8 is {theirs['replying'] / ours['replying']:.2f} times as fast"
     )
 
 

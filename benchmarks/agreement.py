@@ -1,0 +1,73 @@
+"""The default model's recorded int8 answers against float32, live: the studies' questions and notebook 09's verdicts.
+
+It needs 16 GB. Recordings named by FLANEUR_RECORDINGS are drawn from too.
+"""
+
+import os
+import tempfile
+from pathlib import Path
+from statistics import mean, quantiles
+from typing import Any
+
+from benchmarks.footprint import answers
+from helpers.course import CHECKS, run_check
+from helpers.models import Journal, Prompt, load_model
+from helpers.models.calls import Call
+from helpers.models.entries import Entry
+from helpers.models.journal import recording, recordings
+from helpers.models.loading import MODEL
+from helpers.models.local.engine import distinct_tokens
+from helpers.models.local.language import wordings
+
+QUESTIONS, RUN = 200, 10
+
+
+def as_call(entry: Entry) -> Call:
+    """The call that an entry answers."""
+    ask = dict(entry["ask"])
+    prompt = Prompt(ask.pop("text"), ask.pop("system", ""), start=ask.pop("start", ""))
+    return Call(ask.pop("verb"), prompt, ask)
+
+
+def studies_questions(chat: Any, without: set[str]) -> list[Entry]:
+    """The runs of ten neighbouring questions that take the least reading. Their answers play no part in the choice."""
+    entries = {key: entry for file in recordings() for key, entry in recording(file).items() if key not in without}
+    asked = [e for e in entries.values() if (e["model"], e["method"]) == (MODEL, "logits, int8") and "text" in e["ask"]]
+    asked.sort(key=lambda entry: (entry["ask"].get("system", ""), entry["ask"]["text"]))
+    runs = [asked[at : at + RUN] for at in range(0, len(asked) - RUN + 1, RUN)]
+    runs.sort(key=lambda run: distinct_tokens([chat.tokens(p) for entry in run for p in wordings(as_call(entry))]))
+    return [entry for run in runs[: QUESTIONS // RUN] for entry in run]
+
+
+def report(label: str, pairs: list[tuple[dict[str, float], dict[str, float]]]) -> None:
+    """A question's gap is that of the option whose probability moved most."""
+    gaps = [max(abs(narrow[option] - wide[option]) for option in wide) for narrow, wide in pairs]
+    same = mean(max(narrow, key=narrow.__getitem__) == max(wide, key=wide.__getitem__) for narrow, wide in pairs)
+    print(
+        f"{len(pairs)} of {label}: mean gap {mean(gaps):.4f}, 95% within {quantiles(gaps, n=20)[-1]:.3f}, "
+        f"largest {max(gaps):.3f}; the same best option in {same:.0%}",
+        flush=True,
+    )
+
+
+def main() -> None:
+    os.environ["FLANEUR_FORM"] = "float32"
+    replayed = Journal("replay")
+    recorded = [run_check(check, load_model(journal=replayed)) for check in CHECKS]
+    with tempfile.TemporaryDirectory() as scratch:
+        live = Journal("fresh", folder=Path(scratch))
+        wide = load_model(journal=live)
+        backend: Any = wide.backend
+        sample = studies_questions(backend.chat, without=set(replayed.used))
+        again = answers(backend, [as_call(entry) for entry in sample])
+        report("the studies' questions", [(entry["answer"], new) for entry, new in zip(sample, again, strict=True)])
+        for check, narrow in zip(CHECKS, recorded, strict=True):
+            row = run_check(check, wide)
+            verdict = "the same verdict" if row["passed"] == narrow["passed"] else "ANOTHER VERDICT"
+            print(f"{check.name}: {narrow['value']:.2f} in int8, {row['value']:.2f} in float32, {verdict}", flush=True)
+    both = [key for key, entry in live.used.items() if "options" in entry["ask"] and key in replayed.used]
+    report("notebook 09's questions", [(replayed.used[key]["answer"], live.used[key]["answer"]) for key in both])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""The questions that the engine's benchmarks ask. All come from the shipped studies, and none needs a live call."""
+
+from helpers.guided.perception import Senses
+from helpers.guided.walking import role
+from helpers.mind import load_cast
+from helpers.models import Prompt, load_model, load_sensor
+from helpers.models.calls import YES_NO, Call, sentence_ends
+from helpers.models.loading import EYE
+from helpers.streets import load_world
+
+PERSONAS, REPLY_TOKENS = 10, 24
+
+
+def scenes() -> list[str]:
+    """The grid's 16 places, in words."""
+    senses = Senses(load_model(EYE), load_sensor("facebook/detr-resnet-50", "detect"))
+    return [scene.summary() for scene in senses.describe([p.view() for p in load_world("grid").photos.values()])]
+
+
+def roles() -> list[str]:
+    """Ten personas, as the model is told them."""
+    return [role(persona) for persona in load_cast("default", load_model())][:PERSONAS]
+
+
+def ratings(personas: int) -> list[Call]:
+    """32 for each persona: 16 scenes x 2 questions. Personas share no work, so the time grows with their number."""
+    places = scenes()
+    return [
+        Call("choose", Prompt(f"You are standing here: {scene}\nDoes it feel {word}?", who), {"options": YES_NO})
+        for who in roles()[:personas]
+        for scene in places
+        for word in ("safe", "lively")
+    ]
+
+
+def replies() -> list[Prompt]:
+    """A batch of eight, each for another persona, who is told in two sentences."""
+    briefs = [who[: sentence_ends(who + " ")[1]] for who in roles()[-8:]]
+    return [Prompt("Tell me about your favourite walk.", who) for who in briefs]
