@@ -1,4 +1,4 @@
-"""The same tokens through llama.cpp's server, at Q8_0 with its prompt cache on. `engine` runs this if it is installed."""
+"""The same tokens through llama.cpp's server, at Q8_0 with its prompt cache on. `engine` runs it."""
 
 import math
 import socket

@@ -50,12 +50,20 @@ def onednn_kernel(weight: Tensor, scales: Tensor) -> Kernel:
     return multiply
 
 
+def portable_kernel(weight: Tensor, scales: Tensor) -> Kernel:
+    """torch's own product of 8-bit weights and wide inputs, which runs on any processor and is tuned for Arm."""
+    weight = weight.clone()
+    return lambda x: torch.ops.aten._weight_int8pack_mm(x, weight, scales)
+
+
 @cache
-def best_kernel() -> Callable[[Tensor, Tensor], Kernel] | None:
-    """The integer product that suits this processor, if torch has one for it."""
+def best_kernel() -> Callable[[Tensor, Tensor], Kernel]:
+    """The product that suits this processor."""
+    if "AVX" not in torch.backends.cpu.get_cpu_capability():
+        return portable_kernel
     if "fbgemm" in torch.backends.quantized.supported_engines and not torch.cpu._is_amx_tile_supported():
         return fbgemm_kernel
-    return onednn_kernel if torch.backends.mkldnn.is_available() else None
+    return onednn_kernel if torch.backends.mkldnn.is_available() else portable_kernel
 
 
 @cache
@@ -68,7 +76,7 @@ def rotation() -> Tensor:
 def rotate(x: Tensor) -> Tensor:
     """Rotate each block of channels."""
     blocks = x.reshape(-1, BLOCK)
-    if torch.backends.mkldnn.is_available():
+    if best_kernel() is not portable_kernel and torch.backends.mkldnn.is_available():
         return torch.ops.mkldnn._linear_pointwise(blocks, rotation(), None, "none", [], "").view(x.shape)
     return nn.functional.linear(blocks, rotation()).view(x.shape)
 
@@ -96,9 +104,7 @@ class Int8(nn.Module):
 
     def __init__(self, rounded: dict[str, Tensor], bias: Tensor | None = None) -> None:
         super().__init__()
-        kernel = best_kernel()
-        assert kernel
-        self.multiply = kernel(rounded["weight"], rounded["scales"].clone())
+        self.multiply = best_kernel()(rounded["weight"], rounded["scales"].clone())
         self.balance = rounded["balance"].clone()
         self.offset = None if bias is None else bias.detach().float()
         self.weight = torch.empty(0)  # some networks ask their layers' weights for the type of input

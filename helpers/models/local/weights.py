@@ -20,11 +20,21 @@ from torch import Tensor, nn
 from helpers.errors import InputError
 from helpers.models.local import rounding
 from helpers.models.local.files import model_folder, pretrained
-from helpers.models.local.int8 import best_kernel
 
 FORMS = ("float32", "int8", "low-memory", "bfloat16")
 LARGE = 2e9  # weights from which a model takes the int8 form by itself
-DEVICE = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def pick_device() -> str:
+    """A GPU if there is one. The int8 form runs on the CPU, and is the only one that fits a Mac with 8 GB."""
+    if os.environ.get("FLANEUR_FORM") == "int8":
+        return "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() and psutil.virtual_memory().total > 12e9 else "cpu"
+
+
+DEVICE = pick_device()
 ONEDNN = DEVICE == "cpu" and torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
 
 
@@ -77,7 +87,7 @@ def has_bfloat16() -> bool:
 
 def has_int8() -> bool:
     """Whether the int8 form runs here."""
-    return DEVICE == "cpu" and best_kernel() is not None
+    return DEVICE == "cpu"
 
 
 def pick_form(parameters: int, free: int, roundable: bool = True) -> str:
@@ -88,7 +98,7 @@ def pick_form(parameters: int, free: int, roundable: bool = True) -> str:
     if not form or (form == "int8" and not roundable):
         return "float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory"
     if form == "int8" and not has_int8():
-        raise InputError("FLANEUR_FORM is 'int8', which needs a CPU for which torch has an integer kernel. Unset it.")
+        raise InputError("FLANEUR_FORM is 'int8', which runs on the CPU. Set it before any model is loaded.")
     if form not in FORMS:
         raise InputError(f"FLANEUR_FORM is {form!r}. Use one of {', '.join(FORMS)}, or unset it.")
     if form == "bfloat16" and not has_bfloat16():
