@@ -1,6 +1,7 @@
 """The default model's recorded int8 answers against float32, live: the studies' questions and notebook 09's verdicts.
 
-It needs 16 GB. Recordings named by FLANEUR_RECORDINGS are drawn from too.
+It runs the low-memory form, whose arithmetic and answers are float32's, so that it fits in 8 GB.
+Recordings named by FLANEUR_RECORDINGS are drawn from too.
 """
 
 import os
@@ -51,7 +52,7 @@ def report(label: str, pairs: list[tuple[dict[str, float], dict[str, float]]]) -
 
 
 def main() -> None:
-    os.environ["FLANEUR_FORM"] = "float32"
+    os.environ["FLANEUR_FORM"] = "low-memory"
     replayed = Journal("replay")
     recorded = [run_check(check, load_model(journal=replayed)) for check in CHECKS]
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,7 +1,7 @@
 """The default model's int8 form against float32, against one `generate` call for each rating, and against llama.cpp.
 
-It needs 16 GB. One persona's ratings in ten are timed, and four `generate` calls, and the times are scaled up.
-Pass --all to time all 320 of each.
+It needs 16 GB. One persona's ratings in ten are timed (in float32, eight of them), and four `generate` calls, and the
+times are scaled up. Pass --all to time all 320 of each.
 """
 
 import shutil
@@ -14,12 +14,12 @@ import torch
 from benchmarks import peer, timed, workload
 from benchmarks.footprint import apart, rate_and_write, summary
 
-RATINGS = 32 * workload.PERSONAS
+RATINGS = workload.RATINGS_EACH * workload.PERSONAS
 
 
-def measure(form: str, personas: int, generated: int = 0) -> dict[str, Any]:
+def measure(form: str, ratings: int, generated: int = 0) -> dict[str, Any]:
     """A form's figures, and the seconds for one `generate` call on the same packed layers."""
-    model, figures = rate_and_write(form, personas)
+    model, figures = rate_and_write(form, ratings)
     if generated:
         network = model.chat.network
         sample = [torch.tensor([ids]) for ids in figures["ratings"][:: len(figures["ratings"]) // generated]]
@@ -34,18 +34,19 @@ def for_all_ratings(figures: dict[str, Any]) -> float:
 
 
 def gap(figures: dict[str, Any], exact: dict[str, Any]) -> float:
-    """The mean difference in the chance of yes."""
-    return mean(abs(a - b) for a, b in zip(figures["chances"], exact["chances"], strict=True))
+    """The mean difference in the chance of yes, over the ratings that both gave."""
+    return mean(abs(a - b) for a, b in zip(figures["chances"], exact["chances"], strict=False))
 
 
 def main() -> None:
-    personas, generated = (workload.PERSONAS, RATINGS) if "--all" in sys.argv else (1, 4)
-    ours = apart(measure, "int8", personas)
+    rated, rated_wide, generated = [RATINGS] * 3 if "--all" in sys.argv else [workload.RATINGS_EACH, 8, 4]
+    ours = apart(measure, "int8", rated)
     print(summary("int8", ours), flush=True)
-    wide = apart(measure, "float32", personas, generated)
+    wide = apart(measure, "float32", rated_wide, generated)
     print(summary("float32", wide))
     writing = ours["written"] / ours["writing"] / (wide["written"] / wide["writing"])
-    print(f"int8 reads {wide['rating'] / ours['rating']:.2f} and writes {writing:.2f} times faster")
+    reading = ours["rating_tokens"] / ours["rating"] / (wide["rating_tokens"] / wide["rating"])
+    print(f"int8 reads {reading:.2f} and writes {writing:.2f} times faster")
     one_by_one = wide["generate"] * RATINGS
     print(
         f"{RATINGS} ratings: {for_all_ratings(ours):.0f} s against {one_by_one:.0f} s by `generate`, "

@@ -39,10 +39,10 @@ def answers(model: LocalLanguage, calls: Sequence[Call]) -> list[Any]:
     return [reply.answer for _, reply in sorted(model.answer(calls), key=lambda pair: pair[0])]
 
 
-def rate_and_write(form: str, personas: int) -> tuple[LocalLanguage, dict[str, Any]]:
-    """Load the model, rate for so many personas and write eight replies. Returns the model and the figures."""
+def rate_and_write(form: str, ratings: int) -> tuple[LocalLanguage, dict[str, Any]]:
+    """Load the model, give so many ratings and write eight replies. Returns the model and the figures."""
     os.environ["FLANEUR_FORM"] = form
-    calls, prompts, peak = workload.ratings(personas), workload.replies(), Peak(daemon=True)
+    calls, prompts, peak = workload.ratings()[:ratings], workload.replies(), Peak(daemon=True)
     peak.start()
     loading, model = timed(lambda: LocalLanguage(MODEL))
     chat: Any = model.chat
@@ -62,7 +62,7 @@ def rate_and_write(form: str, personas: int) -> tuple[LocalLanguage, dict[str, A
 
 def figures_only(form: str) -> dict[str, Any]:
     """The figures for one persona's ratings."""
-    return rate_and_write(form, 1)[1]
+    return rate_and_write(form, workload.RATINGS_EACH)[1]
 
 
 def apart(work: Callable[..., dict[str, Any]], *arguments: Any) -> dict[str, Any]:

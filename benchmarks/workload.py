@@ -8,7 +8,7 @@ from helpers.models.calls import YES_NO, Call, sentence_ends
 from helpers.models.loading import EYE
 from helpers.streets import load_world
 
-PERSONAS, REPLY_TOKENS = 10, 24
+PERSONAS, RATINGS_EACH, REPLY_TOKENS = 10, 32, 24
 
 
 def scenes() -> list[str]:
@@ -22,12 +22,12 @@ def roles() -> list[str]:
     return [role(persona) for persona in load_cast("default", load_model())][:PERSONAS]
 
 
-def ratings(personas: int) -> list[Call]:
-    """32 for each persona: 16 scenes x 2 questions. Personas share no work, so the time grows with their number."""
+def ratings() -> list[Call]:
+    """10 personas x 16 scenes x 2 questions. Personas share no work, so the first 32 take a tenth of the time."""
     places = scenes()
     return [
         Call("choose", Prompt(f"You are standing here: {scene}\nDoes it feel {word}?", who), {"options": YES_NO})
-        for who in roles()[:personas]
+        for who in roles()
         for scene in places
         for word in ("safe", "lively")
     ]
