@@ -18,7 +18,7 @@ from helpers.models.embeddings import Embedder
 
 REMEMBERED = Template("memories, then the question", "You remember:\n{memories}\n\n{question}")
 VOICE = Template("own voice", "{question}\nReply as {who}, in {length}.")
-RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories")
+RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories", "among", "also")
 Sight = Picture | Image.Image | str | PathLike[str] | None
 
 
