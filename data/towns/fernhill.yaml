@@ -3,7 +3,6 @@ format: 1
 name: Fernhill
 wake: "10:00"
 sleep: "16:00"
-meet_every: 120  # minutes between chances to talk
 
 places:
   cafe: {x: 0, y: 0, rooms: {dining room: {tables: clean, stove: "off"}}}

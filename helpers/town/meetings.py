@@ -7,7 +7,6 @@ from helpers.mind import Group, Talk, hold
 from helpers.mind.talk import in_a_row
 from helpers.models import Template
 from helpers.town.diary import News
-from helpers.town.layout import the
 from helpers.town.plans import routine
 from helpers.town.records import Decision, Meeting
 from helpers.town.resident import Resident, moment
@@ -41,7 +40,7 @@ def meet(
         Talk(
             [first.agent, second.agent],
             TOPIC(),
-            SCENE(place=the(first.place)),
+            SCENE(place=first.calls(first.place)),
             cues=[CUE(others=names[first]), CUE(others=names.get(second, first.name))],
         )
         for first, second in pairs
@@ -59,7 +58,7 @@ def meet(
             ]
     for me in company:
         if me not in talking:
-            me.agent.note(f"I saw {names[me]} at {the(me.place)}.", moment(now), routine(me), "seen")
+            me.agent.note(f"I saw {names[me]} at {me.calls(me.place)}.", moment(now), routine(me), "seen")
     return meetings, decisions, news
 
 
@@ -70,7 +69,7 @@ def pair_up(
     askers = dice(seed, "first to speak", now).sample(list(company), len(company))
     options = [{f"talk to {other.name}": other for other in company[me]} for me in askers]
     choices = Group(me.agent for me in askers).choose(
-        [APPROACH(scene=SCENE(place=the(me.place)), others=names[me]) for me in askers],
+        [APPROACH(scene=SCENE(place=me.calls(me.place)), others=names[me]) for me in askers],
         [
             dice(seed, "approach", me.name, now).sample([*o, ALONE], len(o) + 1)
             for me, o in zip(askers, options, strict=True)

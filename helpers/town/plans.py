@@ -72,14 +72,14 @@ def fill_in(stays: Sequence[tuple[Resident, Entry]], layout: Layout, now: int) -
     """Ask for the room and the steps of each stay, and let its resident remember the plan."""
     decisions = choose_rooms(stays, layout, now)
     questions = []
-    for _, stay in stays:
+    for resident, stay in stays:
         things = ", ".join(layout.places[stay.place].rooms[stay.room])
-        questions.append(DOING(place=the(stay.place), things=f" ({things})" if things else ""))
+        questions.append(DOING(place=resident.calls(stay.place), things=f" ({things})" if things else ""))
     replies = Group(resident.agent for resident, _ in stays).say(
         questions,
         sentences=1,
         temperature=0,
-        cue=[the(stay.place) for _, stay in stays],
+        cue=[resident.calls(stay.place) for resident, stay in stays],
         k=1,
         weights=(0, 0, 1),
         among=[undated(resident) for resident, _ in stays],
@@ -97,9 +97,9 @@ def choose_rooms(stays: Sequence[tuple[Resident, Entry]], layout: Layout, now: i
         stay.room = next(iter(layout.places[stay.place].rooms))
     unsure = [(resident, stay) for resident, stay in stays if len(layout.places[stay.place].rooms) > 1]
     choices = Group(resident.agent for resident, _ in unsure).choose(
-        [WHICH_ROOM(place=the(stay.place)) for _, stay in unsure],
+        [WHICH_ROOM(place=resident.calls(stay.place)) for resident, stay in unsure],
         [list(layout.places[stay.place].rooms) for _, stay in unsure],
-        cue=[the(stay.place) for _, stay in unsure],
+        cue=[resident.calls(stay.place) for resident, stay in unsure],
         k=1,
         among=[undated(resident) for resident, _ in unsure],
     )
@@ -130,7 +130,7 @@ def split_into_steps(stay: Entry, actions: list[str]) -> None:
 
 
 def remember(resident: Resident, stay: Entry, now: int) -> None:
-    text = f"My plan for {the(stay.place)} at {hour_name(stay.start)}: {stay.activity}."
+    text = f"My plan for {resident.calls(stay.place)} at {hour_name(stay.start)}: {stay.activity}."
     resident.agent.memory.remember(text, moment(now), routine(resident), kind="plan")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from helpers.mind import Agent, Answer
 from helpers.report.display import card
+from helpers.town.layout import the
 
 FIRST_DAY = datetime(2023, 2, 13)
 DUE = 2  # of a diary's entries for one hour, the most that come to mind
@@ -83,6 +84,7 @@ class Resident:
     diary: dict[int, int] = field(default_factory=dict)  # a memory's id, and the hour that it names
     dated: set[int] = field(default_factory=set)  # the ids of those that name a day too
     intends: dict[int, str] = field(default_factory=dict)  # an hour, and the place chosen for it
+    lives_apart: bool = True  # False if its home is a public place
     town_chat: Callable[[str, str, str], Answer] | None = field(default=None, repr=False)
 
     @property
@@ -93,6 +95,10 @@ class Resident:
     def step(self, now: int) -> Entry:
         """The finest part of the plan at a minute."""
         return current(current(current(self.plan, now).parts, now).parts, now)
+
+    def calls(self, place: str) -> str:
+        """A place as this resident speaks of it."""
+        return "home" if place == self.home and self.lives_apart else the(place)
 
     def due(self, hour: int) -> list[int]:
         """The ids of the latest memories that the diary has for an hour."""

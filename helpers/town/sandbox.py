@@ -51,7 +51,7 @@ class Sandbox(TownState[Resident]):
         for agent in agents:
             home = people[agent.name].home
             twin = replace(agent.copy(), time_format=agent.time_format or "%A %H:%M")
-            self.residents.append(Resident(twin, home, home, town_chat=self.chat))
+            self.residents.append(Resident(twin, home, home, lives_apart=layout.places[home].home, town_chat=self.chat))
         self._settings = {agent.name: agent.setting for agent in agents}
         self.think([(r, text) for r in self.residents for text in sentences_of(people[r.name].paragraph)])
 
