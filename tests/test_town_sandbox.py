@@ -41,7 +41,9 @@ def reader(tells=True, accepts=True, usual="the cafe"):
             wanted = [o for o in options if re.search(rf"{o} .*(\d [ap]m|noon)", memories)] if accepts else []
             return {wanted[0] if wanted else usual: 1}
         if "What do you say" in text:
-            return "A party is in the park on Tuesday at 3 pm." if tells and "party" in memories else "Fine weather."
+            return "A party is in the park on Tuesday at 3 pm." if tells and "party" in question else "Fine weather."
+        if "to your neighbours" in text:
+            return {"news" if "party" in text else "nothing new": 1}
         if "Rate how much" in text:
             return {"9" if "party" in text else "2": 1}
         if options == ["no", "yes"]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -26,7 +27,10 @@ TRIES = 3
 
 @dataclass
 class Talk:
-    """A conversation, for `hold`. `scene` says where and when. `cues` may give what each agent recalls for."""
+    """A conversation, for `hold`. `scene` says where and when. `cues` may give what each agent recalls for.
+
+    `aims` may give what each has in mind for their own first line. The others do not see it.
+    """
 
     agents: Sequence[Agent]
     topic: str = ""
@@ -34,6 +38,7 @@ class Talk:
     cues: Sequence[str] = ()
     lines: list[tuple[Agent, Words]] = field(default_factory=list)
     choices: list[tuple[Agent, Choice, str]] = field(default_factory=list)  # whether to go on, and what was drawn
+    aims: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         names = [agent.name for agent in self.agents]
@@ -53,6 +58,11 @@ class Talk:
             topic=f" about {self.topic}" if self.topic else "",
             said="".join(f"{agent.name}: {words}\n" for agent, words in self.lines[-LINES_SHOWN:]),
         )
+
+    def aim(self) -> str:
+        """What the next speaker has in mind, as a line of their prompt."""
+        aim = self.aims[len(self.lines)] if len(self.lines) < len(self.aims) else ""
+        return f"{aim}\n" if aim else ""
 
     def cue(self) -> str:
         """What the next speaker recalls for: by default the company, the topic and the last thing said."""
@@ -93,38 +103,47 @@ def converse(
 
 
 def hold(
-    talks: Sequence[Talk], turns: int = 4, *, at: When | None = None, sentences: int = 2, may_end: bool = False
+    talks: Sequence[Talk],
+    turns: int = 4,
+    *,
+    at: When | None = None,
+    sentences: int = 2,
+    may_end: bool = False,
+    **recall: Any,
 ) -> None:
-    """`converse` for several talks at once, a batch for each turn. It fills in their `lines`."""
+    """`converse` for several talks at once, a batch for each turn. It fills in their `lines`.
+
+    `recall` holds options such as `k` and `kinds`, as for an agent's verbs.
+    """
     if not isinstance(turns, int) or turns < 1:
         raise InputError(f"turns is {turns!r}. Give the number of lines to be spoken in all, 1 or more.")
     going = list(talks)
     for _ in range(turns):
         if may_end:
-            going = still_going(going)
-        for talk, words in zip(going, next_lines(going, sentences), strict=True):
+            going = still_going(going, **recall)
+        for talk, words in zip(going, next_lines(going, sentences, **recall), strict=True):
             talk.lines.append((talk.speaker, words))
     remember(talks, at)
 
 
-def still_going(talks: Sequence[Talk]) -> list[Talk]:
+def still_going(talks: Sequence[Talk], **recall: Any) -> list[Talk]:
     ripe = [talk for talk in talks if len(talk.lines) >= len(talk.agents)]
     questions, cues = [GO_ON(talk=talk.so_far()) for talk in ripe], [talk.cue() for talk in ripe]
-    choices = Group(talk.speaker for talk in ripe).choose(questions, [STAY, LEAVE], cue=cues)
+    choices = Group(talk.speaker for talk in ripe).choose(questions, [STAY, LEAVE], cue=cues, **recall)
     for talk, choice in zip(ripe, choices, strict=True):
         talk.choices.append((talk.speaker, choice, choice.draw()))
     ended = {id(talk) for talk in ripe if talk.choices[-1][2] == LEAVE}
     return [talk for talk in talks if id(talk) not in ended]
 
 
-def next_lines(talks: Sequence[Talk], sentences: int) -> list[Words]:
+def next_lines(talks: Sequence[Talk], sentences: int, **recall: Any) -> list[Words]:
     """What each next speaker says. One who only puts words in another's mouth is asked again."""
     lines: dict[int, Words] = {}
     for take in range(TRIES):
         waiting = {i: talk for i, talk in enumerate(talks) if i not in lines}
-        questions = [TURN(talk=t.so_far(), when="next" if t.lines else "first") for t in waiting.values()]
+        questions = [TURN(talk=t.so_far() + t.aim(), when="next" if t.lines else "first") for t in waiting.values()]
         speakers, cues = Group(t.speaker for t in waiting.values()), [t.cue() for t in waiting.values()]
-        for i, reply in zip(waiting, speakers.say(questions, sentences, take=take, cue=cues), strict=True):
+        for i, reply in zip(waiting, speakers.say(questions, sentences, take=take, cue=cues, **recall), strict=True):
             if words := own_words(reply, talks[i]):
                 lines[i] = Words(words)
                 lines[i].prompt, lines[i].recalled = reply.prompt, reply.recalled

@@ -1,21 +1,27 @@
 """Residents who are in one place choose whether to talk, and with whom. The talk itself is `hold`'s."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from helpers.chance import dice
-from helpers.mind import Group, Talk, hold
+from helpers.chance import dice, draw, sharpen
+from helpers.mind import Group, Hit, Talk, hold
 from helpers.mind.talk import in_a_row
 from helpers.models import Template
 from helpers.town.diary import News
 from helpers.town.plans import routine
-from helpers.town.records import Decision, Meeting
+from helpers.town.records import Decision, Meeting, likeliest
 from helpers.town.resident import Resident, moment
 
 SCENE = Template("meeting: scene", "You are at {place}.")
 APPROACH = Template("meeting: whom to talk to", "{scene} You see {others}. What do you do?")
-TOPIC = Template("meeting: topic", "what is new")
-CUE = Template("meeting: cue", "news and plans to share with {others}")
-ALONE = "keep to myself"
+WORTH_TELLING = Template("meeting: what to bring up", "You remember: {memory}\nWhat is this to your neighbours?")
+AIM = Template("meeting: what is in mind", "You want {other} to know this, so say it straight away, in full: {memory}")
+STOCK = Template("meeting: cue for what to bring up", "an announcement, an invitation or other news")
+CUE = Template("meeting: cue", "news to share with {others}")
+ALONE, STALE, FRESH = "keep to myself", "nothing new", "news"
+CANDIDATES = 5  # memories that a talker weighs, for something to bring up
+LIVED = ("observation", "reflection")  # what is recalled in company; the steps of a plan would crowd these out
+SENTENCES = 3  # in a line, at most; the first is often a greeting
 ATTENTION = 3  # people noticed at a time, so that a crowd does not cost the square of its size
 AGAIN = 360  # minutes before the same two talk again
 
@@ -28,24 +34,26 @@ def company_of(me: Resident, present: Sequence[Resident], now: int, seed: int) -
 
 
 def meet(
-    present: Sequence[Resident], now: int, seed: int, turns: int
+    present: Sequence[Resident], now: int, seed: int, turns: int, sharpness: float
 ) -> tuple[list[Meeting], list[Decision], list[News]]:
     """One round of meetings: the talks, the decisions behind them, and the lines that each talker now remembers."""
     company = {me: others for me in present if (others := company_of(me, present, now, seed))}
     names = {me: in_a_row([other.name for other in others]) for me, others in company.items()}
     pairs, decisions = pair_up(company, names, now, seed)
+    aims, brought_up = choose_aims(pairs, now, seed, sharpness)
+    decisions += brought_up
     talking = {resident for pair in pairs for resident in pair}
     known = {resident: len(resident.agent.memory) for resident in talking}
     talks = [
         Talk(
             [first.agent, second.agent],
-            TOPIC(),
-            SCENE(place=first.calls(first.place)),
+            scene=SCENE(place=first.calls(first.place)),
             cues=[CUE(others=names[first]), CUE(others=names.get(second, first.name))],
+            aims=[aims[first], aims[second]],
         )
         for first, second in pairs
     ]
-    hold(talks, turns, at=moment(now), may_end=True)
+    hold(talks, turns, at=moment(now), sentences=SENTENCES, may_end=True, kinds=LIVED)
     meetings, news = [], []
     for (first, second), talk in zip(pairs, talks, strict=True):
         first.talked[second.name] = second.talked[first.name] = now
@@ -76,6 +84,7 @@ def pair_up(
         ],
         ordered=True,
         cue=[CUE(others=names[me]) for me in askers],
+        kinds=LIVED,
     )
     pairs: list[tuple[Resident, Resident]] = []
     decisions, busy = [], set()
@@ -87,6 +96,33 @@ def pair_up(
             pairs.append((me, other))
             busy |= {me, other}
     return pairs, decisions
+
+
+def choose_aims(
+    pairs: Sequence[tuple[Resident, Resident]], now: int, seed: int, sharpness: float
+) -> tuple[dict[Resident, str], list[Decision]]:
+    """Ask each talker whether each memory that comes to mind is news, and draw one by its odds, or else nothing.
+
+    Offered the memories as a list of options, a small model goes by their first words. So each is asked about alone.
+    """
+    partners = {me: other for pair in pairs for me, other in (pair, pair[::-1])}
+    asked = [(me, hit, " ".join(hit.memory.text.split())) for me in partners for hit in comes_to_mind(me, now)]
+    questions = [WORTH_TELLING(memory=text) for *_, text in asked]
+    choices = Group(me.agent for me, *_ in asked).choose(questions, [STALE, FRESH], ordered=True, k=0)
+    chances = {me: {"": 0.5} for me in partners}  # bringing up nothing has even odds
+    decisions = []
+    for (me, hit, text), choice in zip(asked, choices, strict=True):
+        chances[me][text] = choice[FRESH]
+        decisions.append(replace(Decision.of(me.name, now, "bring up", choice, likeliest(choice)), recalled=(hit,)))
+    drawn = {me: draw(sharpen(chances[me], sharpness), dice(seed, "tell", me.name, now)) for me in partners}
+    return {me: AIM(other=partners[me].name, memory=text) if text else "" for me, text in drawn.items()}, decisions
+
+
+def comes_to_mind(me: Resident, now: int) -> list[Hit]:
+    """The best of what a resident knows, has heard or has noticed."""
+    stream = me.agent.memory
+    known = [memory.id for memory in stream if memory.kind == "observation" and memory.about not in ("said", "seen")]
+    return stream.retrieve(STOCK(), moment(now), CANDIDATES, touch=False, among=known)
 
 
 def decisions_in(talk: Talk, now: int) -> list[Decision]:

@@ -14,8 +14,9 @@ from helpers.town.resident import moment
 class Decision:
     """One question to one resident at one minute, with its answer, the whole prompt and what was recalled for it.
 
-    `kind` is one of hour, day (of a thing heard), where, room, steps, approach, line, go on, react, reaction and
-    outcome. `chances` is empty where the answer was written. `about` is the minute at which a planned hour starts.
+    `kind` is one of hour, day (of a thing heard), where, room, steps, approach, bring up, line, go on, react,
+    reaction and outcome. `chances` is empty where the answer was written.
+    `about` is the minute at which a planned hour starts.
     """
 
     agent: str

@@ -32,12 +32,12 @@ class Sandbox(TownState[Resident]):
         town["Wren"].interview("What did you do yesterday?")
 
     Each agent bears the name of one of the layout's people, whose paragraph becomes its first memories. `turns` is
-    the most lines in a talk. A place is drawn by its chance raised to `sharpness`. The log is in `decisions`, `talks`,
-    `replans`, `track` and each resident's `plan`.
+    the most lines in a talk. A place, or a thing to bring up, is drawn by its chance raised to `sharpness`.
+    The log is in `decisions`, `talks`, `replans`, `track` and each resident's `plan`.
     """
 
     def __init__(
-        self, layout: Layout, agents: Sequence[Agent], seed: int = 0, turns: int = 4, sharpness: float = 2.0
+        self, layout: Layout, agents: Sequence[Agent], seed: int = 0, turns: int = 3, sharpness: float = 2.0
     ) -> None:
         at_least(2, turns=turns)
         within(0, sharpness=sharpness)
@@ -124,7 +124,7 @@ class Sandbox(TownState[Resident]):
             resident.place, resident.room = step.place, step.room
 
     def meet(self, present: Sequence[Resident]) -> None:
-        talks, decisions, news = meetings.meet(present, self.now, self.seed, self.turns)
+        talks, decisions, news = meetings.meet(present, self.now, self.seed, self.turns, self.sharpness)
         self.talks += talks
         self.decisions += decisions
         self.learn(news)
