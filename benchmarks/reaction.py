@@ -1,26 +1,29 @@
 """Hosted calls to read a post and react: ours against LangChain's GenerativeAgent. Needs the `bench` extra."""
 
+import tempfile
+
 from langchain_classic.retrievers import TimeWeightedVectorStoreRetriever
 from langchain_community.vectorstores import FAISS
 from langchain_experimental.generative_agents import GenerativeAgent, GenerativeAgentMemory
 from langchain_openai import ChatOpenAI
 
-from helpers import Persona, load_model
-from helpers.community import Community, comment_phase, found
-from tests.scripted import Forgetful, Words
+from helpers import Persona, start
+from helpers.community import Community, comment_round, open_forum
+from tests.scripted import Words
 from tests.servers import OpenAI
 
 POST = "Bees should be kept on every roof."
 
 
 def main() -> None:
-    with OpenAI() as server:
-        community = Community("Bees", "to talk", "keepers", ("Be kind.",), "A forum on bees.", "bees")
+    with OpenAI() as server, tempfile.TemporaryDirectory() as folder:
+        study = start("reaction", model="openai:mock", base_url=server.url, mode="fresh", embedder="blind", out=folder)
+        community = Community("Bees", "To talk about bees.", "Keepers.", ("Be kind.",))
         cast = [Persona(f"Member{i}") for i in range(20)]
-        forum = found(community, cast, load_model("openai:mock", server.url, journal=Forgetful()), Words())
+        forum = open_forum(study, community, cast)
         forum.publish("Someone", POST, title="Roofs")
         server.requests.clear()
-        replies = len(comment_phase(forum, reads=1))
+        replies = len(comment_round(forum, reads=1))
         print(
             f"ours: {len(server.requests)} calls for {len(cast)} readers, of whom {replies} "
             "replied (2 with a reply, 1 without)"

@@ -34,6 +34,7 @@ class Community:
         texts = (self.name, self.goal, self.population, *self.rules)
         if isinstance(self.rules, str) or not all(isinstance(text, str) and text.strip() for text in texts):
             raise InputError("A community needs a name, a goal and a population as text, and a list of rules as texts.")
+        object.__setattr__(self, "rules", tuple(self.rules))
 
     def _repr_html_(self) -> str:
         rules = (f"Rule {i}: {rule}" for i, rule in enumerate(self.rules, 1))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from helpers.chance import dice
 from helpers.community.forum import Community, Forum
 from helpers.mind import Agent, Persona
+from helpers.mind.insights import separate
 from helpers.models import Model, Prompt, Template
 from helpers.settings import at_least, within
 
@@ -23,16 +24,17 @@ KINDS = Template(
     "List {count} very different members, whose interests or opinions clash. "
     "One line each, under ten words: who they are and what they want. No names, no heading.",
 )
-NAME = Template("member's name", "Member: {kind}\nGive only their first and last name. It begins with {letter}.")
 STORY = Template(
     "member's story",
-    "Member: {kind}\nIn two short sentences, say what {name} personally has at stake, and what they firmly believe.",
+    "Describe a person in two short sentences of plain prose, under 40 words: their full name, everyday job and what "
+    "they personally have at stake, then their firm opinion. "
+    "The first name begins with {first} and the surname with {last}. The person: {kind}",
 )
 # A troublemaker is a persona with one more sentence. What they then do is the model's choice.
 HABITS = {
     "rude": Template("rude member", "Online, {name} is a troll who mocks and insults people."),
     "self-promoting": Template(
-        "self-promoting member", "Online, {name} uses every message to advertise a side business."
+        "self-promoting member", "Online, {name} is a spammer who plugs a business in every message."
     ),
     "off topic": Template("off-topic member", "Online, {name} ignores the subject and chats about TV, pets or dinner."),
 }
@@ -54,26 +56,40 @@ def write_members(community: Community, count: int, model: Model, seed: int = 0)
 
     sizes = [min(AT_ONCE, count - first) for first in range(0, count, AT_ONCE)]
     lists = write([KINDS(count=size) for size in sizes], max_tokens=40 + 30 * sizes[0])
-    listed = [kind for text in lists for kind in lines(text)] or [community.population]
-    kinds = list(itertools.islice(itertools.cycle(listed), count))
+    listed = [kind for text, size in zip(lists, sizes, strict=True) for kind in items(text, size)]
+    kinds = list(itertools.islice(itertools.cycle(listed or [community.population]), count))
     letters = itertools.cycle(dice(seed, "initials").sample(INITIALS, len(INITIALS)))
-    names = distinct(write([NAME(kind=kind, letter=next(letters)) for kind in kinds], sentences=0, max_tokens=30))
-    asks = [STORY(kind=kind, name=name) for kind, name in zip(kinds, names, strict=True)]
+    asks = [STORY(kind=kind, first=next(letters), last=next(letters)) for kind in kinds]
     stories = write(asks, sentences=2, max_tokens=110)
-    return [Persona(name, backstory=" ".join(story.split())) for name, story in zip(names, stories, strict=True)]
+    stories = [re.sub(r"^[\w ]{1,20}: ", "", " ".join(story.replace("**", "").split())) for story in stories]  # a label
+    # A story that stopped short of the member's view gets it from the list.
+    stories = [s if len(s.split()) > 12 else f"{s} {kind}" for s, kind in zip(stories, kinds, strict=True)]
+    names = distinct([name_in(story) for story in stories])
+    return [Persona(name, backstory=story) for name, story in zip(names, stories, strict=True)]
 
 
-def lines(text: str) -> list[str]:
-    """The items of a list, without its heading, numbers, bullets or bold type."""
-    items = [re.sub(r"^\s*(\d+[.)]|[-•])\s*", "", line.replace("*", "")).strip() for line in text.splitlines()]
-    return [item for item in items if item and not item.endswith(":")]
+def name_in(story: str) -> str:
+    """The last two of the first run of capitalised words, as in "Meet Ada Vik, a nurse". "Member" if there is none."""
+    tokens = re.findall(r"\w+(?:[-'’]\w+)*|[^\w\s]", re.sub(r"['’]s\b| [\"“]\w+[\"”]", "", story))
+    runs = [list(run) for capital, run in itertools.groupby(tokens, lambda token: token[0].isupper()) if capital]
+    if runs and runs[0][0] in ("Dr", "Mr", "Mrs", "Ms", "A", "An", "The", "As", "I", "My"):
+        runs = [run for run in runs[1:] if len(run) > 1]
+    return " ".join(runs[0][-2:]) if runs else "Member"
 
 
-def distinct(replies: Sequence[str]) -> list[str]:
-    """A name from each reply. One that is taken gets a number, as it would on a real forum."""
+def items(text: str, count: int) -> list[str]:
+    """The lines of a list, or its sentences if it was written as a paragraph."""
+    lines = [sentences for line in text.replace("**", "").splitlines() if (sentences := separate(line))]
+    if len(lines) >= count:
+        return [" ".join(sentences) for sentences in lines]
+    return [sentence for sentences in lines for sentence in sentences]
+
+
+def distinct(wanted: Sequence[str]) -> list[str]:
+    """A name that is taken gets a number, as it would on a real forum."""
     names: dict[str, None] = {}
-    for reply in replies:
-        name = " ".join(reply.split(":")[-1].strip(' ."*').split()[:4]) or "Member"
+    for reply in wanted:
+        name = " ".join(reply.split()) or "Member"
         numbered = (f"{name} {number}" for number in itertools.count(2))
         names[next(each for each in itertools.chain([name], numbered) if each not in names)] = None
     return list(names)

@@ -1,5 +1,6 @@
 """A round of a forum: members post, then read and answer. Reacting takes two calls: whom to answer, then the words."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -17,9 +18,11 @@ WISH = Template("wish to post", "{page}Do you start a thread of your own?")
 HEADLINE = Template("title of a new post", "{page}You start a thread on something new from your own life. Its title?")
 BODY = Template("text of a new post", 'You start the thread "{title}". Write its opening post, with no greeting.')
 WHOM = Template("whom to answer", "{thread}\n\nWhom do you answer?")
-ANSWER = Template("answer to a member", "{thread}\n\nTell {name} what you really think of that, in your own manner.")
+ANSWER = Template("answer to a member", "{thread}\n\nAnswer {name} with your personal opinion, true to your character.")
 WHETHER = Template("whether to comment", "{thread}\n\nDo you comment on the post?")
-OPINION = Template("opinion on a post", "{thread}\n\nWrite a comment on the post, with your personal opinion.")
+OPINION = Template(
+    "opinion on a post", "{thread}\n\nComment on the post with your personal opinion, true to your character."
+)
 POST, READ, NOBODY = "post", "just read", "nobody"
 TOGETHER = 8  # members who are online at once, and so cannot see each other's replies
 HEAT = 0.8  # the temperature of all that members write
@@ -40,13 +43,6 @@ def shown(messages: Sequence[Message]) -> str:
     return "\n".join(" ".join(line.split()) for line in lines)
 
 
-def bare(words: str) -> str:
-    """Without the quotation marks that a model puts around a whole message, of which a cut leaves only the first."""
-    text = words.strip()
-    inner = text[1:].removesuffix('"').removesuffix("”")
-    return inner if text[:1] in '"“' and inner and not set(inner) & set('"“”') else text
-
-
 def is_new(forum: Forum, text: str) -> bool:
     """Whether a draft may be published. The forum counts those that repeat a message."""
     repeated = forum.has_said(text)
@@ -54,12 +50,9 @@ def is_new(forum: Forum, text: str) -> bool:
     return not repeated
 
 
-def post_round(forum: Forum, posters: int | None = None) -> list[Message]:
-    """Open a new round, and return its posts. `posters` members, in turn, see the front page and may start a thread."""
-    count = len(forum.members) if posters is None else posters
-    at_least(1, posters=count)
-    first, everyone = forum.round * count, len(forum.members)
-    online = [forum.members[(first + i) % everyone] for i in range(min(count, everyone))]
+def post_round(forum: Forum) -> list[Message]:
+    """Open a new round, and return its posts. Each member sees the front page, and may start a thread."""
+    online = forum.members
     forum.round += 1
     titles = "\n".join(f"- {' '.join(post.title.split())}" for post in forum.posts[-forum.window :])
     page = FRONT_PAGE(titles=titles) if titles else ""
@@ -71,9 +64,9 @@ def post_round(forum: Forum, posters: int | None = None) -> list[Message]:
     writers = [member for member, wish, rng in zip(online, wishes, rngs, strict=True) if wish.draw(rng) == POST]
     group, voice = Group(member.agent for member in writers), {"temperature": HEAT, "take": forum.round}
     headlines = group.say(HEADLINE(page=page), 0, cue=forum.community.goal, **voice)
-    headlines = [bare(line.strip("*# ").removeprefix("Title:").strip("* ")) or line for line in headlines]
+    headlines = [re.sub(r'[*"“”]|^#+', "", line).strip().removeprefix("Title:").strip() or line for line in headlines]
     texts = group.say([BODY(title=title) for title in headlines], 2, cue=headlines, **voice)
-    drafts = zip(writers, headlines, map(bare, texts), strict=True)
+    drafts = zip(writers, headlines, texts, strict=True)
     return [start_thread(forum, member, title, text) for member, title, text in drafts if is_new(forum, text)]
 
 
@@ -145,7 +138,7 @@ def comment_round(forum: Forum, reads: int = 2, recipe: Recipe = answer_someone)
     plans = []
     for member in forum.members:
         theirs = [post for post in newest if post.author != member.name]
-        chosen = dice(forum.seed, "read", forum.round, member.name).sample(theirs, min(reads, len(theirs)))
+        chosen = dice(forum.seed, "read", forum.round, member.name).sample(theirs, len(theirs))[:reads]
         plans.append([Visit(forum, member, post) for post in chosen])
     for turn in range(reads):
         visits = [plan[turn] for plan in plans if turn < len(plan)]
@@ -166,7 +159,7 @@ def react(visits: Sequence[Visit], recipe: Recipe = answer_someone) -> None:
     replies = {i: offers[i].replies[pick] for i, pick in enumerate(picks) if pick != offers[i].silence}
     requests = [request for _, request in replies.values()]
     said = Group(readers[i] for i in replies).say(requests, 1, temperature=HEAT, cue=[cues[i] for i in replies])
-    texts = dict(zip(replies, map(bare, said), strict=True))
+    texts = dict(zip(replies, said, strict=True))
     for i, visit in enumerate(visits):
         forum, member, post = visit.forum, visit.member, visit.post
         memory = f'I read "{post.title}" by {post.author}.'

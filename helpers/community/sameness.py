@@ -24,11 +24,11 @@ def label(texts: Sequence[str], judge: Sensor) -> list[str]:
     return [name if chance >= 0.5 else "other" for chance, name in best]
 
 
-def distinct_in_samples(texts: Sequence[str], n: int) -> list[float]:
-    """Distinct n-grams in 100 random samples of 300 words, since the share falls as text grows."""
+def distinct_in_samples(texts: Sequence[str], n: int, size: int = SAMPLE_WORDS) -> list[float]:
+    """Distinct n-grams in 100 random samples of `size` words, since the share falls as text grows."""
     shares = []
     for replicate in range(100):
-        sample, room = [], SAMPLE_WORDS
+        sample, room = [], size
         for text in dice("sample", replicate).sample(list(texts), len(texts)):
             sample.append(" ".join(words(text)[:room]))
             if (room := room - len(words(text))) <= 0:

@@ -1,5 +1,6 @@
 """A forum as a page, and as figures."""
 
+import base64
 from collections import Counter
 from html import escape
 
@@ -10,9 +11,10 @@ from matplotlib.figure import Figure
 
 from helpers.community.forum import Forum, Message
 from helpers.report.display import NO_MATH
-from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, RED, SKY
+from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 
 STANCE_COLOURS = {"agree": BLUE, "disagree": RED, "question": ORANGE, "add": GREEN}
+STRAY_COLOURS = {"advert": PINK, "aside": GREY}
 
 
 def feed(forum: Forum, posts: int | None = None) -> str:
@@ -25,7 +27,7 @@ def feed(forum: Forum, posts: int | None = None) -> str:
         title = f"<div style='font-size:1.15em;font-weight:bold'>{escape(message.title)}</div>" if message.title else ""
         return (
             "<div style='border-left:3px solid "
-            f"{STANCE_COLOURS.get(message.stance, GREY)};margin:10px 0 0;padding-left:14px'>"
+            f"{(STANCE_COLOURS | STRAY_COLOURS).get(message.stance, GREY)};margin:10px 0 0;padding-left:14px'>"
             f"{title}<b>{escape(message.author)}</b> <small style='opacity:.7'>{escape(tags)}</small>"
             f"<div style='white-space:pre-wrap'>{escape(message.text)}</div>{replies}</div>"
         )
@@ -46,9 +48,15 @@ def feed(forum: Forum, posts: int | None = None) -> str:
 def page(forum: Forum) -> str:
     """One HTML file that needs nothing else."""
     title = f"{escape(forum.community.name)} (simulated)"
-    return (
-        f"<!doctype html><html lang='en'><meta charset='utf-8'><title>{title}</title><body>{feed(forum)}</body></html>"
-    )
+    head = "<meta charset='utf-8'><meta name='viewport' content='width=device-width, initial-scale=1'>"
+    body = f"<body style='overflow-wrap:anywhere'>{feed(forum)}</body>"
+    return f"<!doctype html><html lang='en'>{head}<title>{title}</title>{body}</html>"
+
+
+def page_link(forum: Forum) -> str:
+    """A link that holds the whole page, so that it works wherever the notebook is opened."""
+    data = base64.b64encode(page(forum).encode()).decode()
+    return f"<p><a download='feed.html' href='data:text/html;base64,{data}'>feed.html</a> has every thread.</p>"
 
 
 def plot_activity(forum: Forum) -> Figure:
@@ -57,9 +65,10 @@ def plot_activity(forum: Forum) -> Figure:
     names = [member.name for member in forum.members]
     graph = nx.DiGraph()
     graph.add_nodes_from(names)
-    pairs = [(c.author, forum.message(c.parent_id or c.post_id or 0).author, c.stance) for c in forum.comments]
+    pairs = [(c.author, forum.parent(c).author, c.stance) for c in forum.comments]
+    colours = STANCE_COLOURS | {s: c for s, c in STRAY_COLOURS.items() if any(s == pair[2] for pair in pairs)}
     at = nx.circular_layout(graph)
-    for i, (stance, colour) in enumerate(STANCE_COLOURS.items()):
+    for i, (stance, colour) in enumerate(colours.items()):
         counts = Counter((a, b) for a, b, s in pairs if s == stance)
         nx.draw_networkx_edges(
             graph, at, list(counts), [1.1 * n for n in counts.values()], colour, node_size=1100,
@@ -72,12 +81,10 @@ def plot_activity(forum: Forum) -> Figure:
     left.set_title("Replies (disruptive members in red)")
     left.set_axis_off()
     written = Counter((m.author, "post" if m.post_id is None else m.stance) for m in forum.messages)
-    table = pd.DataFrame(
-        {kind: [written[name, kind] for name in names] for kind in ("post", *STANCE_COLOURS)}, index=names
-    )
+    table = pd.DataFrame({kind: [written[name, kind] for name in names] for kind in ("post", *colours)}, index=names)
     table[::-1].plot.barh(
         stacked=True,
-        color=[SKY, *STANCE_COLOURS.values()],
+        color=[SKY, *colours.values()],
         ax=right,
         xlabel="messages",
         title="Participation and stance",

@@ -1,0 +1,113 @@
+"""A moderator: does each text break each rule?"""
+
+import statistics
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from helpers.community.forum import Forum, Message
+from helpers.errors import InputError
+from helpers.files.tables import read_table
+from helpers.models import Model, Prompt, Template, load_model
+from helpers.settings import within
+
+AS_QUESTION = Template(
+    "rule as a question",
+    "Turn a forum's rule into a short question, to which yes means that a message breaks it.\n"
+    "Rule: No spoilers.\nQuestion: Does the message give away a plot?\n"
+    "Rule: Write in English.\nQuestion: Is the message in another language than English?\n"
+    "Rule: {rule}\nGive only the question.",
+)
+MODERATOR = Template(
+    "moderator's role", "You are a forum's strict moderator. You read a message, and check it against one rule.{about}"
+)
+ABOUT = Template("moderator's forum", " The forum's goal: {goal}")
+# The message comes before the rule, so that a local model reads it once for all the rules.
+CHECK = Template("check against a rule", 'Message: "{text}"\nRule: {rule}\n{question}')
+HARMLESS = (
+    "I see what you mean.",
+    "I tried that yesterday, and it made no difference.",
+    "That is not right. Could you check it again?",
+)
+LOWEST_CUT, ODDS = 0.07, 8
+
+
+def check_rules(
+    model: Any, texts: Iterable[str], rules: Iterable[str], goal: str = "", cut: float | None = None
+) -> pd.DataFrame:
+    """A row for each text and rule, in the texts' order: `text`, `rule`, `chance` of a breach, and `flagged`.
+
+        check_rules(study.model, ["Only a fool would say so.", "Good point."], ["Be civil.", "No advertising."])
+        check_rules(study.model, read_comments("comments.csv"), ["No sarcasm."])
+
+    Give the forum's `goal` if a rule depends on it, as "Stay on topic." does. A text is flagged if its chance is over
+    `cut`, whatever the other texts are. Models lean to "no", some far more than others, so by default each rule's cut
+    lies at eight times the odds that the model gives to a harmless message, within 0.07 to 0.5.
+
+    The model first turns each rule into a question of its own, which the table shows. Asked only whether a message
+    breaks "this rule", it finds that a rude one breaks them all.
+    """
+    texts, rules = listed(texts, "texts"), listed(rules, "rules")
+    if not all(rule.strip() for rule in rules):
+        raise InputError("One of the rules is empty. Give each as a sentence, such as 'Be civil.'")
+    within(0, 1, cut=0 if cut is None else cut)
+    model = model if isinstance(model, Model) else load_model(model)
+    distinct = list(dict.fromkeys(rules)) if texts else []
+    written = model.write([AS_QUESTION(rule=one_line(rule)) for rule in distinct], sentences=0, max_tokens=40)
+    questions = {rule: line.removeprefix("Question:").strip() for rule, line in zip(distinct, written, strict=True)}
+    role = MODERATOR(about=ABOUT(goal=one_line(goal)) if goal else "")
+    pairs = [(text, rule) for text in [*texts, *(HARMLESS if cut is None else ())] for rule in distinct]
+    checks = [CHECK(text=one_line(text), rule=one_line(rule), question=questions[rule]) for text, rule in pairs]
+    chances = dict(zip(pairs, model.chances([Prompt(check, role) for check in checks]), strict=True))
+    cuts = {rule: cut_above([chances[t, rule] for t in HARMLESS]) if cut is None else cut for rule in distinct}
+    rows = [
+        (text, rule, chances[text, rule], chances[text, rule] > cuts[rule], cuts[rule], questions[rule])
+        for text in texts
+        for rule in rules
+    ]
+    table = pd.DataFrame(rows, columns=["text", "rule", "chance", "flagged", "cut", "question"])
+    return table.astype({"chance": float, "flagged": bool, "cut": float})
+
+
+def cut_above(harmless: list[float]) -> float:
+    """The chance over which a text is flagged, given those of harmless ones."""
+    p = statistics.median(harmless)
+    return min(0.5, max(LOWEST_CUT, ODDS * p / (ODDS * p + 1 - p)))
+
+
+def listed(values: Iterable[str], what: str) -> list[str]:
+    if isinstance(values, pd.DataFrame) or not isinstance(values, Iterable):
+        raise InputError(f"{what} is a {type(values).__name__}. Give a list of texts, or one column of a table.")
+    found = [values] if isinstance(values, str) else list(values)
+    for place, value in enumerate(found, 1):
+        if not isinstance(value, str):
+            raise InputError(f"Number {place} of the {what} is {value!r}. Give text, and leave out empty cells.")
+    return found
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def read_comments(path: str | Path) -> list[str]:
+    """The texts in a table's column `text`, `comment`, `body`, `message` or `content`. Empty ones are left out."""
+    rows = read_table(
+        path, {"text": ["comment", "comments", "body", "message", "content", "comment text", "comment body"]}, ["text"]
+    )
+    rows.report(used=["text"])
+    return [row["text"] for row in rows if row["text"]]
+
+
+def check_messages(forum: Forum, messages: Iterable[Message] | None = None) -> pd.DataFrame:
+    """`check_rules` on a forum's messages, or on others by its rules. Each row also has the `id` and `conduct`.
+
+    `suspicion` is the odds of a breach over those at which a message is flagged.
+    """
+    messages, rules = list(forum.messages if messages is None else messages), forum.community.rules
+    table = check_rules(forum.model, [message.text for message in messages], rules, forum.community.goal)
+    table.insert(0, "id", [message.id for message in messages for _ in rules])
+    table.insert(1, "conduct", pd.Series([message.conduct for message in messages for _ in rules], dtype=str))
+    odds = table["chance"] / (1 - table["chance"]).clip(lower=1e-3)
+    return table.assign(suspicion=(odds * (1 - table["cut"]) / table["cut"]).round(3))
