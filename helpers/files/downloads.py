@@ -50,7 +50,7 @@ def fetch(name: str) -> Path:
             _failures.append((host, time.monotonic()))
             cause = f"{host} did not answer"
         except requests.HTTPError as error:
-            cause = f"{host} answered {error.response.status_code}"
+            cause = f"{host} answered {str(error).partition(' for url')[0]}"
         except OSError as error:
             cause = type(error).__name__
         except ValueError:

@@ -84,7 +84,8 @@ def read_cast(path: str | Path) -> list[Persona]:
 
 def _fields(rows: Table) -> dict[str, str]:
     """The column that gives each field."""
-    present, fields = list(rows.header.names), {}
+    present = list(rows.header.names)
+    fields: dict[str, str] = {}
     if not set(FIELDS["name"]) & set(present):
         for column in ("persona", "agent"):  # these hold a name in some projects, and a paragraph in others
             if column in present and all(_could_be_a_name(row[column]) for row in rows):

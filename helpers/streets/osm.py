@@ -176,8 +176,8 @@ def _read_xml(path: Path, kinds: Sequence[str]) -> tuple[dict[str, tuple[str, st
                 tags = {tag.attrib["k"]: tag.attrib["v"] for tag in element.iter("tag")}
                 if not gone and tags.get("highway", "").removesuffix("_link") in kinds and tags.get("area") != "yes":
                     ways[name] = [_way_node(nd, places) for nd in element.iter("nd")]
-            elif element.tag == "remark" and "error" in (element.text or ""):
-                raise InputError(f"{path.name} was cut short ({element.text.strip()}). Export a smaller area.")
+            elif element.tag == "remark" and "error" in (remark := (element.text or "").strip()):
+                raise InputError(f"{path.name} was cut short ({remark}). Export a smaller area.")
             if element.tag in ("node", "way", "relation"):
                 element.clear()
             if len(places) > MAX_OSM_NODES:
