@@ -1,5 +1,6 @@
 """Statistics, the figure theme and rich displays. They take tables and know nothing of models."""
 
+from helpers.report.chat import chat_box
 from helpers.report.comparisons import association, difference, holm
 from helpers.report.display import card, cards, say, show, slider
 from helpers.report.stats import (
@@ -28,6 +29,7 @@ __all__ = [
     "brief",
     "card",
     "cards",
+    "chat_box",
     "difference",
     "distinct_share",
     "groups_differ",
