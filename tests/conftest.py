@@ -1,4 +1,5 @@
 import gc
+import shutil
 from pathlib import Path
 
 import matplotlib
@@ -48,6 +49,29 @@ def isolated(tmp_path, monkeypatch, request):
 def server():
     with OpenAI() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Opens a page offline, and fails if it asks for anything or its script complains."""
+    complaints = []
+    with chromium.new_context(offline=True) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: complaints.append(error))
+        page.on("dialog", lambda dialog: complaints.append(dialog))
+        page.on("console", lambda message: message.type != "error" or complaints.append(message.text))
+        page.on("request", lambda asked: asked.url.startswith(("file:", "data:")) or complaints.append(asked.url))
+        yield page
+    assert not complaints
 
 
 def flaneur(*words, **parameters):

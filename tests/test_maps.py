@@ -1,7 +1,6 @@
 """The maps: their figures, their GeoJSON, and the page in a real browser with no network."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -40,22 +39,6 @@ def rated():
 @pytest.fixture
 def study():
     return start("05_map", model="blind")
-
-
-@pytest.fixture
-def browser():
-    """Opens a page offline, and fails if it asks for anything or its script complains."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    complaints = []
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_context(offline=True).new_page()
-        page.on("pageerror", complaints.append)
-        page.on("dialog", complaints.append)
-        page.on("request", lambda asked: asked.url.startswith(("file:", "data:")) or complaints.append(asked.url))
-        yield page
-    assert not complaints
 
 
 @pytest.mark.parametrize(("merge", "counts"), [(0, [1, 1, 1]), (10, [2, 1]), (500, [3])])

@@ -21,6 +21,7 @@ from helpers.streets.seeing import DESCRIBE, Eyes, View
 from helpers.streets.setting import load_eyes, load_world, scene_card
 from helpers.streets.sites import Sites, load_sites
 from helpers.streets.walks import WALKING, Walk, steps_table, walks_table
+from helpers.streets.watching import watch_walks
 from helpers.streets.world import World
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ __all__ = [
     "street_use",
     "to_explain",
     "walks_table",
+    "watch_walks",
 ]
 
 __getattr__ = moved.names(

@@ -10,6 +10,7 @@ from helpers.town.plots import plot_days, plot_diffusion, plot_map
 from helpers.town.records import Decision, Meeting
 from helpers.town.resident import Resident
 from helpers.town.sandbox import SMALLVILLE, Sandbox
+from helpers.town.watching import watch_town
 
 if TYPE_CHECKING:
     from helpers.guided.town import Town
@@ -30,6 +31,7 @@ __all__ = [
     "plot_diffusion",
     "plot_map",
     "read_town",
+    "watch_town",
 ]
 
 __getattr__ = moved.names(__name__, Town="helpers.guided.town")

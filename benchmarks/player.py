@@ -1,0 +1,91 @@
+"""The player of 25 agents over two days, on a scripted model: its size, and how long Chromium takes to open it.
+
+With `--picture runs/07_town/replay.html` it saves a picture of that player as figures/player.png instead.
+"""
+
+import argparse
+import contextlib
+import io
+import json
+import shutil
+import statistics
+import tempfile
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks import timed
+from helpers import Agent, MemoryStream, paths, player
+from helpers.models.calls import Call
+from helpers.town import SMALLVILLE, Sandbox, read_town
+from helpers.town.watching import town_replay
+from tests.scripted import Words, babble, scripted
+
+DRAWN = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+
+
+def wordy(call: Call) -> str | None:
+    """Texts that never repeat, of about 100 characters, so that sharing them saves no more than it would in a study."""
+    return " ".join(babble("", call.ask, part) for part in range(3)) if call.verb == "write" else None
+
+
+def two_days() -> Sandbox:
+    layout, model = read_town("alderwick"), scripted(wordy)
+    stream = MemoryStream(Words(), SMALLVILLE, recipe="own")
+    with contextlib.redirect_stderr(io.StringIO()):
+        town = Sandbox(layout, [Agent(persona, stream.copy(), model, questions=1) for persona in layout.personas()])
+        town.run(day=2)
+    return town
+
+
+def seconds_to_open(browser: Any, file: Path) -> float:
+    with browser.new_page() as tab:
+        began = time.perf_counter()
+        tab.goto(file.resolve().as_uri())
+        tab.evaluate(DRAWN)
+        return time.perf_counter() - began
+
+
+def measure(browser: Any) -> None:
+    town = two_days()
+    seconds, html = timed(lambda: player.page(town_replay(town)))
+    plain = len(json.dumps(asdict(town_replay(town))))
+    print(f"{len(town.residents)} agents, {len(town.talks)} talks, {len(town.decisions):,} decisions")
+    print(f"{len(html) / 1e6:.1f} MB, {len(html) / plain:.0%} of its records as plain JSON; made in {seconds:.1f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        files = {Path(folder, "replay.html"): html, Path(folder, "empty.html"): "<p>empty"}
+        for file, text in files.items():
+            file.write_text(text, "utf-8")
+        ours, empty = (statistics.median(seconds_to_open(browser, file) for _ in range(5)) for file in files)
+    print(f"opens in {ours:.2f} s, {ours / empty:.1f} times an empty page's {empty:.2f} s (medians of 5)")
+
+
+def take_picture(browser: Any, file: Path) -> None:
+    """The moment at which the first fact is last passed on, with the teller's decision open."""
+    tab = browser.new_page(viewport={"width": 1440, "height": 860})
+    tab.goto(file.resolve().as_uri())
+    tab.locator("#facts button").first.click()
+    tab.keyboard.press("End")
+    tab.keyboard.press("PageUp")
+    tab.locator(".bubble").first.click()
+    tab.mouse.move(0, 0)
+    tab.screenshot(path=paths.ROOT / "figures" / "player.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--picture", type=Path, metavar="REPLAY", help="a town's replay.html")
+    picture = parser.parse_args().picture
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        if picture:
+            take_picture(browser, picture)
+        else:
+            measure(browser)
+
+
+if __name__ == "__main__":
+    main()
