@@ -84,11 +84,11 @@ def follows_a_persona(model: Model) -> Interval:
 def memory_matters(model: Model) -> Interval:
     pairs = probes()["equals"]
 
-    def when_closed(side: int) -> Any:
-        agents = [someone(model, memories=[f"I found {pair[side]} closed."]) for pair in pairs]
-        return firsts(agents, "Which do you take now?", pairs)
+    def when_blocked(side: int) -> Any:
+        agents = [someone(model, memories=[f"I tried {pair[side]}, but that way is blocked."]) for pair in pairs]
+        return firsts(agents, "You need to get through. Which way do you take?", pairs)
 
-    return mean_interval(when_closed(1) - when_closed(0), bounds=GAP)
+    return mean_interval(when_blocked(1) - when_blocked(0), bounds=GAP)
 
 
 def knowing(model: Model) -> Agent:
@@ -178,7 +178,7 @@ CHECKS = (
     essential(
         "memory changes a choice",
         memory_matters,
-        "fall in the chance of a way remembered as closed",
+        "fall in the chance of a way remembered as blocked",
         (0.1, 1),
         "02, 04, 07",
     ),
