@@ -101,8 +101,26 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     )
     looked = table("08", "looks").query("distractor").groupby("variant")["looked"].sum()
     assert looked["SCORE, planned without distractors"] > looked["no reactive stage, planned without distractors"]
-    assert not table("09", "verdicts").set_index("model")["fit"]["HuggingFaceTB/SmolLM2-135M-Instruct"]
+    assert not table("09", "verdicts").set_index("model")["fit"]["blind"]
     assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
+
+
+def test_the_findings_in_the_docs_are_those_of_the_runs(replayed):
+    page = (paths.ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\| (\d\d) \| ([^|]+) \| (\S+) \[(\S+), (\S+)\] \| (\S+) \|", page.replace("−", "-"), re.MULTILINE
+    )
+    assert rows
+    for number, name, *printed in rows:
+        found = pd.read_csv(replayed(number) / "findings.csv", index_col="finding").loc[name]
+        for figure, column in zip(printed, ("value", "low", "high", "blind"), strict=True):
+            assert found[column] == pytest.approx(float(figure), abs=0.51 * 10 ** -len(figure.partition(".")[2])), name
+
+
+@pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("0[1-79]*.jsonl")), ids=lambda file: file.stem)
+def test_no_recorded_reply_was_opened_for_the_model_beyond_a_label(file):
+    openings = {json.loads(line)["ask"].get("start", "") for line in file.read_text(encoding="utf-8").splitlines()}
+    assert all(re.fullmatch(r"(\w+:)?", opening) for opening in openings)
 
 
 def own_files():
