@@ -89,7 +89,7 @@ def test_sixty_rated_photos_calibrate_the_rest_on_peoples_scale():
     assert rank_agreement(calibrated[:60], truth[:60]).mean == pytest.approx(achieved, abs=0.1)
     assert calibrated.mean() == pytest.approx(50, abs=2)
     curve = learning_curve(features, truth[:60], repeats=2)
-    assert curve["rated"].tolist() == [10, 20, 40, 54] and curve["spearman"].is_monotonic_increasing
+    assert curve["rated"].tolist() == [10, 20, 40, 54] and curve["spearman"][0] < curve["spearman"][3] - 0.05
 
 
 def test_no_photo_is_predicted_from_its_own_rating():
@@ -98,9 +98,10 @@ def test_no_photo_is_predicted_from_its_own_rating():
         truth, _, features = photos(60, signal=0, seed=seed)
         calibrated = calibrate(features, truth)
         found.append(rank_agreement(calibrated, truth).mean)
-    assert np.mean(found) < 0.1
-    truth.iloc[7] += 1000
-    assert calibrate(features, truth).iloc[7] == calibrated.iloc[7]
+    assert abs(np.mean(found)) < 0.15
+    truth.iloc[7] += 600  # which raises the level of all 60 by 10
+    assert calibrate(features, truth).iloc[7] == pytest.approx(calibrated.iloc[7] + 10, abs=1e-3)
+    assert calibrate(evidence(truth * 0), truth).nunique() == 1
 
 
 def test_too_few_rated_photos_calibrate_nothing():

@@ -22,7 +22,7 @@ def geotagged(folder="photos", places=PLACES):
     for i, (name, (lat, lon)) in enumerate(places.items()):
         exif = Image.Exif()
         exif[ExifTags.IFD.GPSInfo] = {1: "N", 2: (lat, 0, 0), 3: "E", 4: (lon, 0, 0)}
-        Image.new("RGB", (64, 48), (80 * i, 90, 40)).save(Path(folder) / name, exif=exif)
+        Image.new("RGB", (64, 48), (20 * i, 90, 40)).save(Path(folder) / name, exif=exif)
     return folder
 
 

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 from helpers import moved
 from helpers.mind import NOBODY
 from helpers.streets.accounts import reasons, recall_routes
-from helpers.streets.calibration import calibrate, evidence, learning_curve, peoples_agreement, rank_agreement
+from helpers.streets.calibration import (
+    FEWEST_RATED,
+    calibrate,
+    evidence,
+    learning_curve,
+    peoples_agreement,
+    rank_agreement,
+)
 from helpers.streets.errand import Errand, check_target
 from helpers.streets.explaining import explain, extremes, remembering, to_explain
 from helpers.streets.human_ratings import read_human_ratings
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DESCRIBE",
+    "FEWEST_RATED",
     "GO_THERE",
     "NOBODY",
     "WALKING",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from helpers.report.stats import UNKNOWN, Interval, spearman, split_half
 
-FEWEST = 10  # rated photos to calibrate on
+FEWEST_RATED = 10  # photos to calibrate on
 FOLDS = 10
 PENALTIES = np.logspace(-1, 3, 13)
 SIZES = (10, 20, 40, 60, 100, 200, 500, 1000)  # of the learning curve
@@ -32,10 +32,10 @@ def evidence(ratings: pd.Series, vectors: pd.DataFrame | None = None) -> pd.Data
     return pd.concat(scaled, axis=1, ignore_index=True)
 
 
-def ridge(known: pd.DataFrame, answers: pd.Series, wanted: pd.DataFrame) -> pd.Series:
-    """Ridge regression, with the penalty that best predicts each of the known scenes from the others."""
-    centre, y = known.to_numpy().mean(0), answers.to_numpy() - answers.mean()
-    u, s, v = np.linalg.svd(known.to_numpy() - centre, full_matrices=False)
+def ridge(x: Any, y: Any) -> Any:
+    """The weights of a ridge regression, with the penalty that best predicts each row from the others."""
+    y = y - y.mean()
+    u, s, v = np.linalg.svd(x - x.mean(0), full_matrices=False)
 
     def error_when_left_out(penalty: float) -> float:
         kept = s**2 / (s**2 + penalty)
@@ -43,20 +43,20 @@ def ridge(known: pd.DataFrame, answers: pd.Series, wanted: pd.DataFrame) -> pd.S
         return float(np.mean(((y - u @ (kept * (u.T @ y))) / (1 - leverage)) ** 2))
 
     penalty = min(PENALTIES, key=error_when_left_out)
-    weights = v.T @ (s / (s**2 + penalty) * (u.T @ y))
-    predicted = answers.mean() + (wanted.to_numpy() - centre) @ weights
-    return pd.Series(predicted, wanted.index)
+    return v.T @ (s / (s**2 + penalty) * (u.T @ y))
 
 
 def held_out(features: pd.DataFrame, people: pd.Series, seed: int = 0, size: int | None = None) -> pd.Series:
-    """Each rated scene as it is predicted from the other folds, or from `size` of their scenes."""
-    order = np.random.default_rng(seed).permutation(len(people))
-    predictions = []
-    for fold in np.array_split(order, min(FOLDS, len(order))):
+    """Each rated scene by weights that were fitted to the other folds, or to `size` of their scenes.
+
+    All folds share one level. Each fold's own would fall as its scenes' ratings rise, and so reverse their order.
+    """
+    x, y = features.loc[people.index].to_numpy(), people.to_numpy(dtype=float)
+    order, predicted = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y))
+    for fold in np.array_split(order, min(FOLDS, len(y))):
         others = np.random.default_rng([seed, fold[0]]).permutation(np.setdiff1d(order, fold))[:size]
-        known = people.iloc[others]
-        predictions.append(ridge(features.loc[known.index], known, features.loc[people.index[fold]]))
-    return pd.concat(predictions).loc[people.index]
+        predicted[fold] = y.mean() + (x[fold] - x.mean(0)) @ ridge(x[others], y[others])
+    return pd.Series(predicted, people.index)
 
 
 def calibrate(features: pd.DataFrame, people: pd.Series, seed: int = 0) -> pd.Series:
@@ -65,11 +65,12 @@ def calibrate(features: pd.DataFrame, people: pd.Series, seed: int = 0) -> pd.Se
         calibrated = calibrate(evidence(ratings, vectors), people.groupby("scene")["rating"].mean())
 
     A rated scene gets its held-out prediction, so its agreement with people is not flattered. With fewer than
-    FEWEST rated scenes nothing is predicted.
+    FEWEST_RATED rated scenes nothing is predicted.
     """
-    if len(people) < FEWEST:
+    if len(people) < FEWEST_RATED:
         return pd.Series(math.nan, features.index)
-    predicted = ridge(features.loc[people.index], people, features)
+    rated = features.loc[people.index].to_numpy()
+    predicted = people.mean() + (features - rated.mean(0)) @ ridge(rated, people.to_numpy(dtype=float))
     predicted.loc[people.index] = held_out(features, people, seed)
     return predicted.round(4)
 
@@ -80,7 +81,7 @@ def learning_curve(
     """Held-out agreement after calibrating on so many `rated` scenes: its mean, least and most over the repeats."""
     most = len(people) - math.ceil(len(people) / FOLDS)
     rows = []
-    for size in [*(size for size in sizes if size < most), most] if len(people) >= FEWEST else []:
+    for size in [*(size for size in sizes if size < most), most] if len(people) >= FEWEST_RATED else []:
         found = [rank_agreement(held_out(features, people, seed + i, size), people).mean for i in range(repeats)]
         rows.append((size, np.mean(found), min(found), max(found)))
     return pd.DataFrame(rows, columns=["rated", "spearman", "least", "most"])

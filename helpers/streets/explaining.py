@@ -12,10 +12,10 @@ from helpers.streets.scales import Scale
 
 EXPLAIN = Template(
     "account of a figure",
-    "You are here: {scene}\nFrom 1 ({low}) to 10 ({high}), you rated it {figure:.1f}{asked}. {question}",
+    "All that you see: {scene}\nFrom 1 ({low}) to 10 ({high}), you rated it {figure:.1f}{asked}. {question}",
 )
 ACCOUNTS = {
-    "reason": "What here made you give that?",
+    "reason": "Which of the things that you see explain that, and how?",
     "to_make_it_10": "What change would make it a 10?",
     "to_make_it_1": "What change would make it a 1?",
 }

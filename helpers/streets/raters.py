@@ -33,7 +33,7 @@ CAPTIONS = (
     Template("caption 3", "this place looks {word}."),
 )
 NEUTRAL = "ordinary"  # the opposite of a word that has no known one: an encoder takes "not noisy" for "noisy"
-CONTRAST = 100  # log-odds for a gap of 1 between two cosines, which is about the scale that encoders are trained on
+CONTRAST = 150  # log-odds for a gap of 1 between two cosines; it spreads street photos about as widely as the eye does
 Cell = tuple[Agent, str, Scale]
 
 

@@ -19,7 +19,7 @@ WORDS = {
         ("unwalkable", "car-dominated", "hard to walk"),
     ),
     "preference": (("pleasant", "attractive", "likeable"), ("unpleasant", "ugly", "unappealing")),
-    "disorder": (("disorderly", "messy", "run-down"), ("orderly", "tidy", "well-kept")),
+    "disorder": (("disorderly", "cluttered", "messy"), ("orderly", "well-kept", "clean")),
     "cleanliness": (("clean", "tidy", "spotless"), ("dirty", "littered", "grimy")),
     "greenery": (("green", "leafy", "tree-lined"), ("treeless", "bare", "paved-over")),
     "interest": (("interesting", "varied", "exciting"), ("boring", "monotonous", "dull")),
