@@ -24,7 +24,7 @@ function fitView() {
   [view.width, view.height] = [stage.clientWidth, stage.clientHeight];
   view.em = clamp(Math.min(view.width / 42, view.height / 36), 9, 30);
   stage.style.fontSize = `${view.em}px`;
-  const margins = BUILT_UP ? [12, 10.5] : [8, 8];
+  const margins = BUILT_UP ? [12, 10.5] : [9.5, 9.5];
   const room = [view.width, view.height].map((size, i) => Math.max(size - margins[i] * view.em, 1) / extent[i].size);
   view.scale = room.map((scale) => view.zoom * Math.min(scale, Math.min(...room) * (run.to_scale ? 1 : MOST_STRETCH)));
   const slack = [view.width, view.height].map((size) => (size * (view.zoom - 1)) / 2);
@@ -70,6 +70,8 @@ function drawGround() {
     svg("path", { class: "kerb", d: roads }),
     svg("path", { class: "road", d: roads }),
     ...plot("plot", 0),
+  );
+  byId("places").replaceChildren(
     ...run.places.map((place) => svg("g", at(place), place.kind === "corner" ? corner(place) : building(place))),
   );
 }

@@ -1,12 +1,13 @@
 // What moves over the map: the actors, their words, their trails, and the way that a fact took.
 
-const FEW = run.actors.length <= 8; // so few are large, and always named
+const FEW = run.actors.length <= 8; // so few are drawn large, and in a town with their names
 const TOKEN = FEW ? 2.3 : run.actors.length <= 30 ? 1.7 : 1.3; // ems across
 const tokens = new Map();
 
 function makeTokens(choose) {
   byId("tokens").style.setProperty("--token", `${TOKEN}em`);
-  byId("tokens").classList.toggle("few", FEW);
+  byId("tokens").classList.toggle("few", FEW && BUILT_UP);
+  byId("tokens").classList.toggle("roomy", BUILT_UP); // at a corner, a name would hide the signposts
   for (const actor of run.actors) {
     const attributes = { "aria-label": actor.name, style: paintOf(actor), onclick: () => choose(actor) };
     const element = html("button.token", attributes, face(actor), html("span.name", {}, actor.name));
@@ -97,8 +98,8 @@ function signposts(actor, decision) {
 function drawMarks({ time, actor: chosen, fact, pinned }) {
   const trailed = run.trails ? (chosen ? [chosen] : run.actors) : [];
   const decision = chosen && (pinned ?? currentDecision(chosen, time));
+  byId("trails").replaceChildren(...trailed.map((actor) => trail(actor, time, actor === chosen)));
   byId("marks").replaceChildren(
-    ...trailed.map((actor) => trail(actor, time, actor === chosen)),
     ...(fact?.tellings ?? []).filter((told) => told.teller && told.at <= time).flatMap(arrow),
     ...(decision ? signposts(chosen, decision) : []),
   );
