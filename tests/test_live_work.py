@@ -123,7 +123,9 @@ def test_a_notebook_shows_one_bar_then_one_line_and_goes_on(request, monkeypatch
         (line,) = traceback
         kept = int(re.fullmatch(r"Interrupted. (\d+) live calls are kept in the journal.*", line)[1])
         text, traceback = cell(work)
-        assert not traceback and text.count("\n") == 1 and re.search(r"Live calls: (\d+) of \1 [^\r]*\n", text)
+        assert not traceback and "\n" not in text and re.search(r"Live calls: (\d+) of \1 [^\r]*$", text)
+        text, _ = cell("model.write(['one more']); print('done', flush=True)")
+        assert "0 of 1" in text and text.endswith("done\n")  # no second bar under what the cell shows
         assert int(cell("print(model.journal.meter.live)")[0]) >= 79 and kept < 80
         assert cell(work) == ("", [])
         assert len(cell("print('now', flush=True); time.sleep(60)", interrupt_at="now")[1]) == 1

@@ -3,6 +3,7 @@
 All of it goes to stderr, which a published notebook leaves out.
 """
 
+import math
 import os
 import sys
 import time
@@ -47,6 +48,9 @@ class Progress:
         """Add calls to the bar. The function that is given counts one as kept."""
         bar, last = Progress._bar if Progress._bar is not None else self._open(size), time.monotonic()
         bar.total = bar.n + size
+        watched = _shell() is not None and "FLANEUR_BATCH" not in os.environ
+        if watched:  # or it would show the last batch's "0 left" until the first reply
+            bar.refresh()
 
         def count() -> None:
             nonlocal last
@@ -59,6 +63,8 @@ class Progress:
         try:
             yield count
         finally:
+            if watched:
+                bar.refresh()
             if not _shell():  # a script's own output may come next
                 bar.clear()
 
@@ -79,6 +85,8 @@ class Progress:
 
         def close(_result: object) -> None:
             shell.events.unregister("post_run_cell", close)
+            if not batch:
+                bar.delay = math.inf  # close in silence, or a second bar appears under the cell's result
             bar.close()
             Progress._bar = None
 
