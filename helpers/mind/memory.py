@@ -249,6 +249,13 @@ class MemoryStream:
         twin._vectors, twin._embedded = self._vectors.copy(), self._embedded
         return twin
 
+    def rewind(self, earlier: Sequence[Memory]) -> None:
+        """Go back to what `list(stream)` once gave."""
+        self._memories, self._tagged, self._levels, self._sketch = [], {}, [], Sketch()
+        self._embedded = min(self._embedded, len(earlier))
+        for memory in earlier:
+            self.add(memory)
+
     def table(self) -> "pd.DataFrame":
         """A row for each memory."""
         import pandas as pd

@@ -15,6 +15,7 @@ from helpers.town.layout import DAY, TICK, Layout, the
 from helpers.town.records import Decision
 from helpers.town.resident import Entry, Resident, moment
 from helpers.town.state import Replan, TownState
+from helpers.town.undoing import all_or_nothing
 
 DATE = Template("town: the date", "Today is {weekday} {day} {month}.")
 LOOK_BACK = Template("town: the day's reflection", "What mattered most to you on {weekday}?")
@@ -62,6 +63,10 @@ class Sandbox(TownState[Resident]):
 
     def tick(self) -> None:
         """Five minutes. Unless the day begins, it is time to meet or an object has changed, no model is called."""
+        with all_or_nothing(self):
+            self._tick()
+
+    def _tick(self) -> None:
         self.now = self.upcoming()
         if self.layout.day_of(self.now) > self.today:
             self.wake()
@@ -184,14 +189,16 @@ class Sandbox(TownState[Resident]):
 
     def plant(self, name: str, thought: str) -> None:
         """Give a resident a thought of their own: `town.plant("Ilyas", "I must be in the park at 3 pm.")`."""
-        self.think([(self[name], thought)])
+        with all_or_nothing(self):
+            self.think([(self[name], thought)])
 
     def chat(self, name: str, words: str, speaker: str = "A visitor") -> Answer:
         """Talk to a resident, who answers, remembers it and may plan again. It is `town[name].chat(words)`."""
         resident = self[name]
         known = len(resident.agent.memory)
-        answer = resident.agent.chat(words, moment(self.now), speaker)
-        self.learn([News(resident, resident.agent.memory[known], words)])
+        with all_or_nothing(self):
+            answer = resident.agent.chat(words, moment(self.now), speaker)
+            self.learn([News(resident, resident.agent.memory[known], words)])
         return answer
 
 
