@@ -1,23 +1,22 @@
 """The default model's recorded int8 answers against float32, live: the studies' questions and notebook 09's verdicts.
 
 It runs the low-memory form, whose arithmetic and answers are float32's, so that it fits in 8 GB.
-Recordings named by FLANEUR_RECORDINGS are drawn from too.
+Its answers are kept, so a run that was stopped goes on where it was.
 """
 
 import os
-import tempfile
-from pathlib import Path
 from statistics import mean, quantiles
 from typing import Any
 
-from benchmarks.footprint import answers
+from helpers import paths
 from helpers.course import CHECKS, run_check
-from helpers.models import Journal, Prompt, load_model
+from helpers.models import Journal, Model, Prompt, load_model
 from helpers.models.calls import Call
 from helpers.models.entries import Entry
 from helpers.models.journal import recording, recordings
 from helpers.models.loading import MODEL
 from helpers.models.local.engine import distinct_tokens
+from helpers.models.local.files import model_folder
 from helpers.models.local.language import wordings
 
 QUESTIONS, RUN = 200, 10
@@ -51,23 +50,25 @@ def report(label: str, pairs: list[tuple[dict[str, float], dict[str, float]]]) -
     )
 
 
+def pairs(recorded: list[Entry], wide: Model) -> list[tuple[Any, Any]]:
+    """Each recorded choice or rating, with the wide model's answer to the same call."""
+    asked = [entry for entry in recorded if "options" in entry["ask"]]
+    again = wide.run([as_call(entry) for entry in asked])
+    return [(old["answer"], new["answer"]) for old, new in zip(asked, again, strict=True)]
+
+
 def main() -> None:
     os.environ["FLANEUR_FORM"] = "low-memory"
-    replayed = Journal("replay")
-    recorded = [run_check(check, load_model(journal=replayed)) for check in CHECKS]
-    with tempfile.TemporaryDirectory() as scratch:
-        live = Journal("fresh", folder=Path(scratch))
-        wide = load_model(journal=live)
-        backend: Any = wide.backend
-        sample = studies_questions(backend.chat, without=set(replayed.used))
-        again = answers(backend, [as_call(entry) for entry in sample])
-        report("the studies' questions", [(entry["answer"], new) for entry, new in zip(sample, again, strict=True)])
-        for check, narrow in zip(CHECKS, recorded, strict=True):
-            row = run_check(check, wide)
-            verdict = "the same verdict" if row["passed"] == narrow["passed"] else "ANOTHER VERDICT"
-            print(f"{check.name}: {narrow['value']:.2f} in int8, {row['value']:.2f} in float32, {verdict}", flush=True)
-    both = [key for key, entry in live.used.items() if "options" in entry["ask"] and key in replayed.used]
-    report("notebook 09's questions", [(replayed.used[key]["answer"], live.used[key]["answer"]) for key in both])
+    narrow = load_model(journal=Journal("replay"))
+    # Named by its folder, the model has keys of its own, so the recordings do not answer for it.
+    wide = load_model(str(model_folder(MODEL)), journal=Journal(folder=paths.cache() / "agreement"))
+    for check in CHECKS:
+        old, new = run_check(check, narrow), run_check(check, wide)
+        verdict = "the same verdict" if old["passed"] == new["passed"] else "ANOTHER VERDICT"
+        print(f"{check.name}: {old['value']:.2f} in int8, {new['value']:.2f} in float32, {verdict}", flush=True)
+    report("notebook 09's questions", pairs(list(narrow.journal.used.values()), wide))
+    backend: Any = wide.backend
+    report("the studies' questions", pairs(studies_questions(backend.chat, set(narrow.journal.used)), wide))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The default model's int8 form against float32, against one `generate` call for each rating, and against llama.cpp.
 
-It needs 16 GB. One persona's ratings in ten are timed (in float32, eight of them), and four `generate` calls, and the
+It needs 16 GB. One persona's ratings in ten are timed (in float32, eight of them), and two `generate` calls, and the
 times are scaled up. Pass --all to time all 320 of each.
 """
 
@@ -39,7 +39,7 @@ def gap(figures: dict[str, Any], exact: dict[str, Any]) -> float:
 
 
 def main() -> None:
-    rated, rated_wide, generated = [RATINGS] * 3 if "--all" in sys.argv else [workload.RATINGS_EACH, 8, 4]
+    rated, rated_wide, generated = [RATINGS] * 3 if "--all" in sys.argv else [workload.RATINGS_EACH, 8, 2]
     ours = apart(measure, "int8", rated)
     print(summary("int8", ours), flush=True)
     wide = apart(measure, "float32", rated_wide, generated)

@@ -8,7 +8,7 @@ from helpers.models.calls import YES_NO, Call, sentence_ends
 from helpers.models.loading import EYE
 from helpers.streets import load_world
 
-PERSONAS, RATINGS_EACH, REPLY_TOKENS = 10, 32, 24
+PERSONAS, RATINGS_EACH, REPLY_TOKENS = 10, 32, 16
 
 
 def scenes() -> list[str]:
