@@ -42,9 +42,11 @@ def studies_questions(chat: Any, without: set[str]) -> list[Entry]:
 def report(label: str, pairs: list[tuple[dict[str, float], dict[str, float]]]) -> None:
     """A question's gap is that of the option whose probability moved most."""
     gaps = [max(abs(narrow[option] - wide[option]) for option in wide) for narrow, wide in pairs]
+    each = mean(mean(abs(narrow[option] - wide[option]) for option in wide) for narrow, wide in pairs)
     same = mean(max(narrow, key=narrow.__getitem__) == max(wide, key=wide.__getitem__) for narrow, wide in pairs)
     print(
-        f"{len(pairs)} of {label}: mean gap {mean(gaps):.4f}, 95% within {quantiles(gaps, n=20)[-1]:.3f}, "
+        f"{len(pairs)} of {label}: a probability moves by {each:.4f} on average. "
+        f"Mean gap {mean(gaps):.4f}, 95% within {quantiles(gaps, n=20)[-1]:.3f}, "
         f"largest {max(gaps):.3f}; the same best option in {same:.0%}",
         flush=True,
     )
