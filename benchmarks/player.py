@@ -41,12 +41,17 @@ def two_days() -> Sandbox:
     return town
 
 
-def seconds_to_open(browser: Any, file: Path) -> float:
+def seconds_to_open(browser: Any, file: Path) -> tuple[float, float]:
+    """Until the first frame is drawn: on the clock, and of the page's own thread, whatever else runs."""
     with browser.new_page() as tab:
+        tools = tab.context.new_cdp_session(tab)
+        tools.send("Performance.enable", {"timeDomain": "threadTicks"})
         began = time.perf_counter()
         tab.goto(file.resolve().as_uri())
         tab.evaluate(DRAWN)
-        return time.perf_counter() - began
+        seconds = time.perf_counter() - began
+        metrics = {metric["name"]: metric["value"] for metric in tools.send("Performance.getMetrics")["metrics"]}
+        return seconds, metrics["ThreadTime"]
 
 
 def measure(browser: Any) -> None:
@@ -56,11 +61,11 @@ def measure(browser: Any) -> None:
     print(f"{len(town.residents)} agents, {len(town.talks)} talks, {len(town.decisions):,} decisions")
     print(f"{len(html) / 1e6:.1f} MB, {len(html) / plain:.0%} of its records as plain JSON; made in {seconds:.1f} s")
     with tempfile.TemporaryDirectory() as folder:
-        files = {Path(folder, "replay.html"): html, Path(folder, "empty.html"): "<p>empty"}
-        for file, text in files.items():
-            file.write_text(text, "utf-8")
-        ours, empty = (statistics.median(seconds_to_open(browser, file) for _ in range(5)) for file in files)
-    print(f"opens in {ours:.2f} s, {ours / empty:.1f} times an empty page's {empty:.2f} s (medians of 5)")
+        for name, text in {"an empty page": "<p>empty", "the player": html}.items():
+            (file := Path(folder, "page.html")).write_text(text, "utf-8")
+            tries = [seconds_to_open(browser, file) for _ in range(3)]
+            clock, thread = map(statistics.median, zip(*tries, strict=True))
+            print(f"{name} opens in {clock:.2f} s, with {thread:.2f} s of processor time in its thread (medians of 3)")
 
 
 def take_picture(browser: Any, file: Path) -> None:

@@ -23,6 +23,7 @@ from tests.test_town_sandbox import FERNHILL, reader, sandbox
 
 AWKWARD = "</script><img src=x onerror=alert(1)> $title &amp; it's <!-- 招待"
 PHOTOS = [Photo(f"{i}.jpg", f"sum {i}", lambda i=i: noise((128, 64), i), f"credit {i}") for i in range(4)]
+AT_TOP_SPEED = "() => { const all = []; for (let t = FIRST; t < LAST; t = advanced(t, 4)) all.push(t); return all; }"
 PHONE = {"width": 390, "height": 780}
 
 
@@ -206,6 +207,10 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
     assert text(browser, "#now") == "Monday 10:05 am"
     slide(browser, replay.spans[0].end - replay.spans[0].start)
     assert text(browser, "#now") == "Tuesday 10:00 am"
+
+    frames = browser.evaluate(AT_TOP_SPEED)
+    assert {round(line.at, 3) for talk in replay.talks for line in talk.lines} <= set(frames)
+    assert not [time for time in frames if replay.spans[0].end <= time < replay.spans[1].start]
 
     party = replay.facts[0]
     browser.locator("#facts button").first.click()
