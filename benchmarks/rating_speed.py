@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-import psutil
 from PIL import Image
 
 from helpers import start
@@ -63,11 +62,9 @@ def main() -> None:
             rate_scenes(eye, [NOBODY], load_sites(folders[folder]).pictures(), ATTRIBUTES)
 
         by_encoder("first")
-        before = psutil.Process().memory_info().rss
         fast = processor_seconds(lambda: by_encoder("all")) / args.count
-        grown = (psutil.Process().memory_info().rss - before) / 1e6
         held = sum(issubclass(type(thing), Image.Image) for thing in gc.get_objects())
-        print(f"encoder: {fast:.2f} s a photo, on {args.count}. Memory grew {grown:.0f} MB; {held} photos are held.")
+        print(f"encoder: {fast:.2f} s a photo, on {args.count}. {held} photos are still in memory.")
         by_eye("first")
         slow = processor_seconds(lambda: by_eye("sample")) / args.sample
         print(f"pixels: {slow:.2f} s a photo, on {args.sample}. The encoder is {slow / fast:.0f} times as fast.")
