@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from helpers import moved
 from helpers.mind import NOBODY
-from helpers.streets.accounts import reasons, recall_routes
+from helpers.streets.accounts import ROUTE, reasons, recall_routes
 from helpers.streets.calibration import (
     FEWEST_RATED,
     calibrate,
@@ -40,6 +40,7 @@ __all__ = [
     "FEWEST_RATED",
     "GO_THERE",
     "NOBODY",
+    "ROUTE",
     "WALKING",
     "AskTheWalker",
     "Errand",

@@ -56,6 +56,7 @@ def load_eyes(
 
 
 def scene_card(world: World, senses: Eyes, node: str, heading: float | None = None, title: str = "") -> HTML:
+    """What the eye makes of a node's photo, shown with the photo where that can be had."""
     photo = world.photos.get(node)
     if not photo:
         return HTML("<p>This node has no picture.</p>")
@@ -66,5 +67,5 @@ def scene_card(world: World, senses: Eyes, node: str, heading: float | None = No
         except Unavailable:
             if "photos" not in _told:
                 _told.add("photos")
-                say("The photos cannot be had here, so each scene is a drawing of what was perceived in it.")
+                say("The photos cannot be had here, so each card shows only what was perceived.")
     return HTML(scene.html(title or node))
