@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from helpers import Persona, read_cast, start
 from helpers import community as c
-from helpers.community.members import items, name_in
+from helpers.community.members import as_prose, items, name_in
 from helpers.errors import InputError
 from helpers.report import overlap
 from tests.conftest import hosted
@@ -55,11 +55,14 @@ def test_members_come_from_the_population_and_each_from_a_line_of_the_models_lis
         ('Robert "Bob" Larsson, a librarian.', "Robert Larsson"),
         ("Dr. Éva O'Neil's hives died.", "Éva O'Neil"),
         ("A nurse, Ada Vik keeps bees.", "Ada Vik"),
+        ("**Rachel Liberty**\nJob: Event Planner", "Rachel Liberty"),
+        ("Mommy's Helper: Jane Baker, a carer.", "Jane Baker"),
+        ("The City Planner, Rita Moss.", "Rita Moss"),
         ("someone who keeps bees.", "Member"),
     ],
 )
 def test_a_name_is_read_from_the_story(story, name):
-    assert name_in(story) == name
+    assert name_in(as_prose(story), "R") == name
 
 
 def test_nothing_opens_a_reply_and_members_answer_only_what_they_read():

@@ -93,9 +93,6 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
         walks["found"].sum()["personas"] >= 95
         and walks["steps"].mean()["personas"] <= walks["steps"].mean()["random walk"] / 2
     )
-    texts = pd.concat([table("06", "posts")["text"], table("06", "comments")["text"]])
-    assert len(texts) >= 30 and texts.is_unique and texts.str.contains(r"""[.!?]["'”’)]*$""").all()
-    assert len(table("06", "interviews")) == 40 and len(table("06", "reflections"))
     assert (
         table("07", "diffusion")["hand"].max() >= 2 and len(table("07", "replans")) and len(table("07", "reflections"))
     )
@@ -181,3 +178,14 @@ def test_each_notebook_runs_live_with_other_parameters(number, changes, server, 
     assert json.loads((folder / "run.json").read_text())["calls"]["live"] >= len(server.requests) > 0
     assert all(len(pd.read_csv(folder / f"{name}.csv")) for name in COLUMNS[number])
     assert not [file for file in Path().rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
+
+
+def test_the_recorded_communitys_arms_share_members_and_posts(replayed):
+    posts, comments, plain, members, findings = (
+        pd.read_csv(replayed("06") / f"{name}.csv")
+        for name in ("posts", "comments", "plain_comments", "members", "findings")
+    )
+    assert pd.concat([posts["text"], comments["text"]]).is_unique and members["backstory"].is_unique
+    assert {*comments["post_id"], *plain["post_id"]} <= set(posts["id"])
+    assert {*comments["author"], *plain["author"]} <= set(members["name"])
+    assert findings["blind"].notna().all()

@@ -59,22 +59,26 @@ def write_members(community: Community, count: int, model: Model, seed: int = 0)
     listed = [kind for text, size in zip(lists, sizes, strict=True) for kind in items(text, size)]
     kinds = list(itertools.islice(itertools.cycle(listed or [community.population]), count))
     letters = itertools.cycle(dice(seed, "initials").sample(INITIALS, len(INITIALS)))
-    asks = [STORY(kind=kind, first=next(letters), last=next(letters)) for kind in kinds]
-    stories = write(asks, sentences=2, max_tokens=110)
-    stories = [re.sub(r"^[\w ]{1,20}: ", "", " ".join(story.replace("**", "").split())) for story in stories]  # a label
+    initials = [(next(letters), next(letters)) for _ in kinds]
+    asks = [STORY(kind=kind, first=first, last=last) for kind, (first, last) in zip(kinds, initials, strict=True)]
+    stories = [as_prose(story) for story in write(asks, sentences=2, max_tokens=110)]
+    names = distinct([name_in(story, first) for story, (first, _) in zip(stories, initials, strict=True)])
     # A story that stopped short of the member's view gets it from the list.
     stories = [s if len(s.split()) > 12 else f"{s} {kind}" for s, kind in zip(stories, kinds, strict=True)]
-    names = distinct([name_in(story) for story in stories])
     return [Persona(name, backstory=story) for name, story in zip(names, stories, strict=True)]
 
 
-def name_in(story: str) -> str:
-    """The last two of the first run of capitalised words, as in "Meet Ada Vik, a nurse". "Member" if there is none."""
-    tokens = re.findall(r"\w+(?:[-'’]\w+)*|[^\w\s]", re.sub(r"['’]s\b| [\"“]\w+[\"”]", "", story))
-    runs = [list(run) for capital, run in itertools.groupby(tokens, lambda token: token[0].isupper()) if capital]
-    if runs and runs[0][0] in ("Dr", "Mr", "Mrs", "Ms", "A", "An", "The", "As", "I", "My"):
-        runs = [run for run in runs[1:] if len(run) > 1]
-    return " ".join(runs[0][-2:]) if runs else "Member"
+def as_prose(story: str) -> str:
+    """On one line, without a label before it or bold type."""
+    lines = [" ".join(line.split()) for line in story.replace("**", "").splitlines() if line.strip()]
+    return re.sub(r"^[\w'’ -]{1,20}: ", "", " ".join(f"{line}." if line[-1].isalnum() else line for line in lines))
+
+
+def name_in(story: str, initial: str) -> str:
+    """Two capitalised words together, by preference the first that begin with `initial`. "Member" if there are none."""
+    tokens = re.findall(r"\w+(?:[-'’]\w+)*|[^\w\s]", re.sub(r"['’]s\b| [\"“]\w+[\"”]|^Meet ", "", story))
+    names = [f"{a} {b}" for a, b in itertools.pairwise(tokens) if a[0].isupper() and b[0].isupper()]
+    return min(names, key=lambda name: name[0] != initial, default="Member")
 
 
 def items(text: str, count: int) -> list[str]:
