@@ -12,9 +12,16 @@ LEAVES = Template("reaction: the outcome", "The {thing} was {state}. You did thi
 DEAL, CARRY_ON = "deal with it", "carry on as planned"
 
 
+def sight_of(thing: str, place: str, state: str) -> str:
+    """An object's state as an observation. A state that a resident wrote may be a sentence already."""
+    if thing.casefold() in state.casefold():
+        return f"At {the(place)}: {state}."
+    return NOTICED(thing=thing, place=the(place), state=state)
+
+
 def react(resident: Resident, thing: str, state: str, now: int) -> list[Decision]:
     """The resident remembers what it sees, and chooses. If it steps in, it also says how, and with what outcome."""
-    agent, observation = resident.agent, NOTICED(thing=thing, place=the(resident.place), state=state)
+    agent, observation = resident.agent, sight_of(thing, resident.place, state)
     choice = agent.choose(MINDS(observation=observation), [DEAL, CARRY_ON], cue=observation)
     decisions = [Decision.of(agent.name, now, "react", choice, choice.draw())]
     if decisions[0].answer == DEAL:

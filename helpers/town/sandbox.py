@@ -11,7 +11,7 @@ from helpers.models.calls import sentence_ends
 from helpers.settings import at_least, within
 from helpers.town import diary, meetings, plans, reactions
 from helpers.town.diary import News
-from helpers.town.layout import DAY, TICK, Layout, the
+from helpers.town.layout import DAY, TICK, Layout
 from helpers.town.records import Decision
 from helpers.town.resident import Entry, Resident, moment
 from helpers.town.state import Replan, TownState
@@ -163,7 +163,7 @@ class Sandbox(TownState[Resident]):
             decisions = reactions.react(resident, thing, state, self.now)
             self.decisions += decisions
             if decisions[0].answer == reactions.DEAL:
-                cause = reactions.NOTICED(thing=thing, place=the(place), state=state)
+                cause = reactions.sight_of(thing, place, state)
                 self.step_in(resident, thing, cause, decisions[1].answer)
                 self.changed[place, thing] = decisions[2].answer.rstrip(".")
                 for witness in present:
