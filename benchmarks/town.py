@@ -5,7 +5,6 @@ import io
 import threading
 import time
 
-from benchmarks import timed
 from helpers import Agent, MemoryStream, load_model
 from helpers.town import SMALLVILLE, Sandbox, read_town
 from tests.scripted import Forgetful, Words
@@ -41,15 +40,12 @@ def live(url: str, agents: int, days: int) -> Sandbox:
 
 
 def main() -> None:
-    print("agents days agent-hours talks | calls an agent-hour | most at once | seconds, and as a share of serial")
+    print("agents days agent-hours talks | calls an agent-hour | most at once")
     for agents, days in ((5, 2), (25, 2)):
         with OpenAI(latency=(counter := Counter())) as server:
-            seconds, town = timed(lambda: live(server.url, agents, days))  # noqa: B023
+            town = live(server.url, agents, days)
         hours, calls = len(town.track) / 12, len(server.requests)
-        print(
-            f"{agents:6} {days:4} {hours:11.0f} {len(town.talks):5} | {calls / hours:19.1f} | {counter.most:12} | "
-            f"{seconds:.0f} s, {seconds / (calls * LATENCY):.0%}"
-        )
+        print(f"{agents:6} {days:4} {hours:11.0f} {len(town.talks):5} | {calls / hours:19.1f} | {counter.most:12}")
 
 
 if __name__ == "__main__":

@@ -45,6 +45,7 @@ class Sandbox(TownState[Resident]):
         super().__init__(layout, seed)
         self.turns, self.sharpness = turns, sharpness
         self.decisions: list[Decision] = []
+        self.handled: dict[tuple[str, str], str] = {}  # the state in which a resident left each object
         self.today = 0  # the last day that was planned
         people, names = {person.name: person for person in layout.people}, [agent.name for agent in agents]
         if not names or len(set(names)) < len(names) or not set(names) <= set(people):
@@ -160,12 +161,17 @@ class Sandbox(TownState[Resident]):
             if place != resident.place or resident.noticed.get((place, thing)) == state:
                 continue
             resident.noticed[place, thing] = state
+            if self.handled.get((place, thing)) == state:  # a neighbour's repair is seen, and calls for nothing
+                resident.agent.note(
+                    reactions.sight_of(thing, place, state), moment(self.now), plans.routine(resident), "seen"
+                )
+                continue
             decisions = reactions.react(resident, thing, state, self.now)
             self.decisions += decisions
             if decisions[0].answer == reactions.DEAL:
                 cause = reactions.sight_of(thing, place, state)
                 self.step_in(resident, thing, cause, decisions[1].answer)
-                self.changed[place, thing] = decisions[2].answer.rstrip(".")
+                self.changed[place, thing] = self.handled[place, thing] = decisions[2].answer.rstrip(".")
                 for witness in present:
                     if witness.place == place:
                         witness.noticed[place, thing] = self.changed[place, thing]
