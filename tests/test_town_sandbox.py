@@ -112,7 +112,7 @@ def test_a_guest_may_stay_away():
 
 def test_each_decision_is_on_record_and_no_reply_is_opened(lived):
     went = next(d for d in lived.decisions if d.kind == "where" and d.answer == "the park" and d.agent != "Odile")
-    assert went.question == "Where will you be at 3 pm today?" and went.chances["the park"] == 1
+    assert went.question.endswith("Where will you be at 3 pm today?") and went.chances["the park"] == 1
     assert "Today is Tuesday 14 February." in went.prompt.system and re.search(r"- Monday 1\d:30", went.prompt.text)
     assert any("party" in hit.memory.text and 0 <= hit.relevance <= 1 for hit in went.recalled)
     spoken = [(d.agent, d.answer) for d in lived.decisions if d.kind == "line"]

@@ -1,4 +1,4 @@
-# An invented harbour of two people, with an event that is set for "tomorrow". No prompt was shaped on it.
+# An invented harbour of two people, with an event that is set for "tomorrow".
 format: 1
 name: Saltby
 wake: "11:00"

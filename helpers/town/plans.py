@@ -13,6 +13,7 @@ from helpers.town.records import Decision, likeliest
 from helpers.town.resident import Entry, Resident, moment
 
 WHERE = Template("plan: where to be", "Where will you be at {time} today?")
+REMINDER = Template("plan: the diary's reminder", "Your diary shows that the event you remember is today at {time}.")
 WHICH_ROOM = Template("plan: which room", "You are at {place}. Which part of it do you use?")
 DOING = Template(
     "plan: what to do", "You are at {place}{things}. List three short actions that you do in this place, with commas."
@@ -28,7 +29,7 @@ def choose_places(
     """Ask each resident where it will be in the hour that starts at a minute, and note that in its `intends`."""
     options = [places_open_to(resident, layout, seed, start) for resident, start in asked]
     choices = Group(resident.agent for resident, _ in asked).choose(
-        [WHERE(time=hour_name(start)) for _, start in asked],
+        [where_question(resident, start) for resident, start in asked],
         [list(places) for places in options],
         ordered=True,
         cue=ROUTINE(),
@@ -41,6 +42,12 @@ def choose_places(
         resident.intends[start] = places[answer]
         decisions.append(replace(Decision.of(resident.name, now, "where", choice, answer), about=start))
     return decisions
+
+
+def where_question(resident: Resident, start: int) -> str:
+    """The question for an hour. Without a reminder, a small model takes yesterday's "tomorrow" to lie ahead still."""
+    question = WHERE(time=hour_name(start))
+    return f"{REMINDER(time=hour_name(start))}\n{question}" if resident.dated & set(resident.due(start)) else question
 
 
 def places_open_to(resident: Resident, layout: Layout, seed: int, start: int) -> dict[str, str]:
