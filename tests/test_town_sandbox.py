@@ -121,6 +121,13 @@ def test_each_decision_is_on_record_and_no_reply_is_opened(lived):
     assert len(measures.decisions_table(lived.decisions)) == len(lived.decisions)
 
 
+def test_nobody_is_offered_a_listeners_own_words_as_news(lived):
+    partner = {(talk.at, me): other for talk in lived.talks for me, other in (talk.people, talk.people[::-1])}
+    weighed = [(partner[d.at, d.agent], d.question) for d in lived.decisions if d.kind == "bring up"]
+    assert any("said to me" in text for _, text in weighed)
+    assert not any(f"{other} said to me" in text for other, text in weighed)
+
+
 def test_a_day_is_reflected_on_before_the_next_is_planned(lived):
     thoughts = measures.reflections_table(lived)
     assert len(thoughts) == 5 and set(thoughts["at"].dt.day) == {13}

@@ -106,7 +106,9 @@ def choose_aims(
     Offered the memories as a list of options, a small model goes by their first words. So each is asked about alone.
     """
     partners = {me: other for pair in pairs for me, other in (pair, pair[::-1])}
-    asked = [(me, hit, " ".join(hit.memory.text.split())) for me in partners for hit in comes_to_mind(me, now)]
+    asked = [
+        (me, hit, " ".join(hit.memory.text.split())) for me in partners for hit in comes_to_mind(me, partners[me], now)
+    ]
     questions = [WORTH_TELLING(memory=text) for *_, text in asked]
     choices = Group(me.agent for me, *_ in asked).choose(questions, [STALE, FRESH], ordered=True, k=0)
     chances = {me: {"": 0.5} for me in partners}  # bringing up nothing has even odds
@@ -118,10 +120,11 @@ def choose_aims(
     return {me: AIM(other=partners[me].name, memory=text) if text else "" for me, text in drawn.items()}, decisions
 
 
-def comes_to_mind(me: Resident, now: int) -> list[Hit]:
-    """The best of what a resident knows, has heard or has noticed."""
+def comes_to_mind(me: Resident, other: Resident, now: int) -> list[Hit]:
+    """The best of what a resident knows, has noticed, or has heard from someone else than the listener."""
     stream = me.agent.memory
-    known = [memory.id for memory in stream if memory.kind == "observation" and memory.about not in ("said", "seen")]
+    observed = [memory for memory in stream if memory.kind == "observation" and memory.about not in ("said", "seen")]
+    known = [memory.id for memory in observed if not memory.text.startswith(f"{other.name} said to me:")]
     return stream.retrieve(STOCK(), moment(now), CANDIDATES, touch=False, among=known)
 
 
