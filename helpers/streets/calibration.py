@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.report.regression import FOLDS, held_out, ridge
 from helpers.report.stats import UNKNOWN, Interval, spearman, split_half
 
 FEWEST_RATED = 10  # photos to calibrate on
-FOLDS = 10
-PENALTIES = np.logspace(-1, 3, 13)
 SIZES = (10, 20, 40, 60, 100, 200, 500, 1000)  # of the learning curve
 
 
@@ -30,33 +29,6 @@ def evidence(ratings: pd.Series, vectors: pd.DataFrame | None = None) -> pd.Data
     spreads = [math.sqrt((part**2).sum(axis=1).mean()) for part in centred]
     scaled = [part / spread if spread > 1e-9 else part * 0 for part, spread in zip(centred, spreads, strict=True)]
     return pd.concat(scaled, axis=1, ignore_index=True)
-
-
-def ridge(x: Any, y: Any) -> Any:
-    """The weights of a ridge regression, with the penalty that best predicts each row from the others."""
-    y = y - y.mean()
-    u, s, v = np.linalg.svd(x - x.mean(0), full_matrices=False)
-
-    def error_when_left_out(penalty: float) -> float:
-        kept = s**2 / (s**2 + penalty)
-        leverage = u**2 @ kept + 1 / len(y)
-        return float(np.mean(((y - u @ (kept * (u.T @ y))) / (1 - leverage)) ** 2))
-
-    penalty = min(PENALTIES, key=error_when_left_out)
-    return v.T @ (s / (s**2 + penalty) * (u.T @ y))
-
-
-def held_out(features: pd.DataFrame, people: pd.Series, seed: int = 0, size: int | None = None) -> pd.Series:
-    """Each rated scene by weights that were fitted to the other folds, or to `size` of their scenes.
-
-    All folds share one level. Each fold's own would fall as its scenes' ratings rise, and so reverse their order.
-    """
-    x, y = features.loc[people.index].to_numpy(), people.to_numpy(dtype=float)
-    order, predicted = np.random.default_rng(seed).permutation(len(y)), np.empty(len(y))
-    for fold in np.array_split(order, min(FOLDS, len(y))):
-        others = np.random.default_rng([seed, fold[0]]).permutation(np.setdiff1d(order, fold))[:size]
-        predicted[fold] = y.mean() + (x[fold] - x.mean(0)) @ ridge(x[others], y[others])
-    return pd.Series(predicted, people.index)
 
 
 def calibrate(features: pd.DataFrame, people: pd.Series, seed: int = 0) -> pd.Series:
