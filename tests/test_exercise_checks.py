@@ -51,7 +51,7 @@ SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mul
 SWAPS |= {ast.BitAnd: ast.BitOr, ast.BitOr: ast.BitAnd, ast.Mod: ast.Add, ast.FloorDiv: ast.Mod}
 
 
-@pytest.mark.parametrize(("exercise", "case"), [each for each in EVERY if each.values[0] < "10"])
+@pytest.mark.parametrize(("exercise", "case"), EVERY)
 def test_no_operator_of_a_solution_can_be_swapped_unnoticed(exercise, case):
     """These mutants did not shape the inputs."""
     name, lesson = case.function.__name__, sources()[exercise[:2]].lesson

@@ -12,11 +12,13 @@ from helpers.cli.execute import execute, in_checkout
 from helpers.cli.notebooks import GUIDED, Job
 from helpers.cli.stopping import Brake
 from helpers.errors import InputError
+from helpers.models.journal import Journal, line_of, recording
 from helpers.models.stamps import write_stamp
 
 SHIPPED = paths.DATA / "recordings"
 # A published run sees no photo and no private journal, so it shows what a reader with neither would get.
 BARE = {"FLANEUR_DATA": None, "FLANEUR_OFFLINE": "1", "FLANEUR_RECORDINGS": None}
+WITH_DATA = ("10_survey",)  # these show only figures computed from other people's data, so they are published with it
 
 
 def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, Any]:
@@ -37,6 +39,8 @@ def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, A
         run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(calls)}, name=name, brake=brake)
         if not calls.exists():
             raise InputError(f"{notebook.name} never calls study.finish(), so there is nothing to record.")
+        if not to:
+            add_calls_without_downloads(job, calls, brake)
         kept = f"{name}.recorded.ipynb" if to else f"notebooks/{notebook.name}"
         if to:
             paths.write_whole(target.with_name(kept), nbformat.writes(without_outputs(source)) + "\n")
@@ -45,6 +49,16 @@ def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, A
     if not to:
         publish(notebook, brake)
     return run
+
+
+def add_calls_without_downloads(job: Job, calls: Path, brake: Brake | None) -> None:
+    """A reader who can download nothing may make other calls, and a shipped recording holds those too."""
+    more = calls.with_name("more.jsonl")
+    cut_off = {"FLANEUR_CACHE": str(calls.parent), "FLANEUR_JOURNAL": str(Journal().file.parent)}
+    environment = BARE | cut_off | {"FLANEUR_RECORDINGS": str(calls), "FLANEUR_RECORD": str(more)}
+    execute(job.notebook, job.parameters | {"mode": "auto"}, calls.parent, environment, name=job.name, brake=brake)
+    entries = (recording(more) | recording(calls)).values()
+    calls.write_bytes(b"".join(map(line_of, sorted(entries, key=lambda entry: (entry["model"], entry["key"])))))
 
 
 def without_outputs(notebook: Any) -> Any:
@@ -58,7 +72,8 @@ def without_outputs(notebook: Any) -> Any:
 def publish(notebook: Path, brake: Brake | None = None) -> None:
     """Renew the committed outputs and figures from a replay, and for notebook 03 the cast."""
     with tempfile.TemporaryDirectory() as scratch:
-        execute(notebook, {"mode": "replay"}, Path(scratch), {**BARE, "FLANEUR_CACHE": scratch}, brake=brake)
+        environment = {"FLANEUR_RECORDINGS": None} if notebook.stem in WITH_DATA else BARE
+        execute(notebook, {"mode": "replay"}, Path(scratch), environment | {"FLANEUR_CACHE": scratch}, brake=brake)
         folder = Path(scratch) / notebook.stem
         paths.write_whole(notebook, nbformat.writes(tidy(nbformat.read(folder / notebook.name, 4))) + "\n")
         for old in (paths.ROOT / "figures").glob(f"{notebook.stem[:2]}_*"):

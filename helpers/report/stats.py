@@ -50,7 +50,7 @@ def mean_interval(values: Any, clusters: Any = None, bounds: tuple[float, float]
     if n < FEWEST:
         return UNKNOWN._replace(mean=float(x.mean())) if n else UNKNOWN
     mean = math.fsum(x) / n
-    if set(x) <= {0, 1} and bounds[0] <= 0 and bounds[1] >= 1:
+    if set(x) <= {0, 1} and bounds[0] in (0, -math.inf) and bounds[1] >= 1:  # and not a difference of shares
         ones = int(x.sum())  # Clopper and Pearson's
         low = special.betaincinv(ones, n - ones + 1, 0.025) if ones else 0
         high = special.betaincinv(ones + 1, n - ones, 0.975) if ones < n else 1

@@ -24,7 +24,7 @@ def corrected(agents: pd.Series, people: pd.Series, bounds: tuple[float, float] 
         corrected(ours["carbon tax"], theirs["carbon tax"], bounds=(1, 5)).estimate
 
     It is the people's mean, moved by how far the agents of those people lie from all agents. That is weighted by how
-    well the agents predict, so wrong agents cost almost nothing. Those who answered must be a random part of the sample.
+    well the agents predict, so wrong agents cost almost nothing. Those who answered must be a random part of all.
     """
     people = people.reindex(agents.index).dropna()
     x, y, everyone = agents[people.index].to_numpy(), people.to_numpy(), len(agents)
