@@ -53,6 +53,14 @@ def test_the_dilemma_takes_twenty_lines_and_gives_a_tidy_table():
     assert set(moves.groupby("round")["coins"].sum()) <= {2, 5, 6} and len(moves) == 10
 
 
+def test_an_experiment_on_two_models_takes_ten_lines_and_gives_a_tidy_table_and_a_test(capsys):
+    code = SAMPLES["surveys.md 1"]
+    exec(code, {})
+    answers = pd.read_csv("runs/framing/answers.csv")
+    assert len(code.splitlines()) <= 10 and answers[["agent", "model", "question"]].nunique().tolist() == [30, 2, 2]
+    assert re.search(r"mean +low +high +p\n.*3B.*\n.*1.7B", capsys.readouterr().out)
+
+
 def test_the_blank_study_is_copied_and_takes_its_parameters_from_one_cell():
     assert flaneur("init", ".") == 0 and flaneur("run", "notebooks/blank_study.ipynb", model="blind", coins=20) == 0
     assert set(pd.read_csv("runs/blank_study/gifts.csv")["mean"]) == {10}

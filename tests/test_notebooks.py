@@ -11,14 +11,15 @@ import pytest
 from helpers import paths
 from helpers.cli.execute import execute
 from helpers.cli.parameters import defaults, find_notebook
-from helpers.cli.record import tidy
+from helpers.cli.record import WITH_DATA, tidy
 from helpers.gaze import Stage, read_scene
 from helpers.gaze.baselines import baseline
-from tests.conftest import flaneur, hosted, noise, tables
+from tests.conftest import SHARED, flaneur, hosted, noise, tables
 
 WALKS = {"walks": "agent run path steps found", "steps": "agent run step node direction next_node probability"}
 INTERVIEWS = {"interviews": "agent question answer"}
 COLUMNS = {
+    "00": {"talk": "speaker text", "moves": "round agent move", "findings": "finding value blind"},
     "01": INTERVIEWS,
     "02": WALKS,
     "03": {"personas": "name age gender traits backstory"},
@@ -35,19 +36,25 @@ COLUMNS = {
         "decisions": "scenario condition variant trial t action driver reason",
     },
     "09": {"checks": "check value passed"},
+    "10": {"answers": "agent condition question option probability age party"},
 }
 
 
 @pytest.fixture(scope="module")
 def replayed(tmp_path_factory):
-    """Runs a notebook once, with no cache, no photos, and a torch that cannot be imported."""
+    """Runs a notebook once, with no cache, no photos, and a torch that cannot be imported. 10 gets its respondents."""
     home = tmp_path_factory.mktemp("replay")
     (home / "torch.py").write_text("raise SystemError('a replay must not import torch')")
 
     def folder(number):
         notebook = find_notebook(number)
+        environment = {"PYTHONPATH": str(home), "PYTHONHASHSEED": "1"}
+        if notebook.stem in WITH_DATA:
+            if not SHARED.is_dir():
+                pytest.skip("needs the respondents in ../shared/data")
+            environment["FLANEUR_DATA"] = str(SHARED)
         if not (home / notebook.stem / "run.json").exists():
-            execute(notebook, {"mode": "replay"}, home, {"PYTHONPATH": str(home), "PYTHONHASHSEED": "1"})
+            execute(notebook, {"mode": "replay"}, home, environment)
         return home / notebook.stem
 
     return folder
@@ -102,16 +109,17 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
 
 
-def test_the_findings_in_the_docs_are_those_of_the_runs(replayed):
-    page = (paths.ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8")
-    rows = re.findall(
-        r"^\| (\d\d) \| ([^|]+) \| (\S+) \[(\S+), (\S+)\] \| (\S+) \|", page.replace("−", "-"), re.MULTILINE
-    )
+@pytest.mark.parametrize("number", [number for number in COLUMNS if number != "03"])
+def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
+    page = (paths.ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8").replace("−", "-")
+    rows = re.findall(rf"^\| {number} \| ([^|]+) \| (\S+)(?: \[(\S+), (\S+)\])? \| (\S+) \|", page, re.MULTILINE)
+    findings = pd.read_csv(replayed(number) / "findings.csv", index_col="finding")
     assert rows
-    for number, name, *printed in rows:
-        found = pd.read_csv(replayed(number) / "findings.csv", index_col="finding").loc[name]
-        for figure, column in zip(printed, ("value", "low", "high", "blind"), strict=True):
-            assert found[column] == pytest.approx(float(figure), abs=0.51 * 10 ** -len(figure.partition(".")[2])), name
+    for name, *printed in rows:
+        for figure, found in zip(printed, findings.loc[name, ["value", "low", "high", "blind"]], strict=True):
+            assert not figure or found == pytest.approx(
+                float(figure), abs=0.51 / 10 ** len(figure.partition(".")[2])
+            ), name
 
 
 @pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("0[1-79]*.jsonl")), ids=lambda file: file.stem)
@@ -137,6 +145,7 @@ def own_files():
 @pytest.mark.parametrize(
     ("number", "changes"),
     [
+        ("00", {"pairs": 3, "rounds": 1, "turns": 2}),
         ("01", {"preset": "cs222", "threshold": 120}),
         ("02", {"steps": 3, "runs": 1, "novel_only": "true", "recall": 2}),
         ("03", {"count": 1, "recipe": "community"}),
