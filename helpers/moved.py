@@ -11,18 +11,14 @@ MODULES = {
     "helpers.course.checks": "helpers.guided.checks",
     "helpers.mind.casting": "helpers.guided.casting",
     "helpers.mind.reflection": "helpers.guided.reflection",
-    # streets
     "helpers.streets.perception": "helpers.guided.perception",
     "helpers.streets.walking": "helpers.guided.walking",
     "helpers.streets.rating": "helpers.guided.rating",
-    # community
     "helpers.community.phases": "helpers.guided.community_phases",
     "helpers.community.review": "helpers.guided.community_review",
-    # town
     "helpers.town.planning": "helpers.guided.town_planning",
     "helpers.town.simulation": "helpers.guided.town",
     "helpers.town.talking": "helpers.guided.town_talking",
-    # gaze
     "helpers.gaze.score": "helpers.guided.score",
 }
 
