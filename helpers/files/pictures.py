@@ -133,15 +133,18 @@ def geotag(path: Path) -> tuple[float | None, float | None, float | None]:
     return -lat if gps.get(1) == "S" else lat, -lon if gps.get(3) == "W" else lon, heading
 
 
-def cut_view(image: Image.Image, yaw: float) -> Image.Image:
-    """A 400x400 view, 75 degrees wide, `yaw` degrees right of a panorama's centre. A flat photo is seen whole."""
+def cut_view(image: Image.Image, yaw: float, fov: float = 75, pitch: float = 12) -> Image.Image:
+    """A 400x400 view, `fov` degrees wide, `yaw` degrees right of a panorama's centre. A flat photo is seen whole.
+
+    The usual `pitch` keeps the camera car's roof out of the view.
+    """
     if not is_panorama(image):
         return ImageOps.contain(image, (512, 512)) if max(image.size) > 512 else image
     from scipy.ndimage import map_coordinates
 
-    steps = ((np.arange(VIEW) + 0.5) / VIEW * 2 - 1) * math.tan(math.radians(75 / 2))
+    steps = ((np.arange(VIEW) + 0.5) / VIEW * 2 - 1) * math.tan(math.radians(fov / 2))
     right, up = np.meshgrid(steps, -steps)
-    tilt = math.radians(12)  # keeps the camera car's roof out of the view
+    tilt = math.radians(pitch)
     ahead, up = math.cos(tilt) - up * math.sin(tilt), math.sin(tilt) + up * math.cos(tilt)
     column = ((np.arctan2(right, ahead) + math.radians(yaw)) / math.tau + 0.5) * image.width - 0.5
     row = (0.5 - np.arctan2(up, np.hypot(right, ahead)) / math.pi) * image.height - 0.5

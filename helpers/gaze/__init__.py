@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from helpers import moved
 from helpers.gaze import ucy
 from helpers.gaze.baselines import BASELINES, baseline
+from helpers.gaze.eyesight import sights_table, view_names
+from helpers.gaze.glances import MOTIVES, Glance
 from helpers.gaze.measures import (
     QUATERNION,
     Trial,
@@ -14,9 +16,12 @@ from helpers.gaze.measures import (
     looks_table,
     read_traces,
 )
+from helpers.gaze.pairs import pairs_table, read_pair
+from helpers.gaze.panorama import Panorama, read_panoramas
 from helpers.gaze.quaternions import dtw
 from helpers.gaze.scene import Stage, read_scene
-from helpers.gaze.views import animation, plot_frames, plot_stages, plot_traces
+from helpers.gaze.turner import HeadTurner, Outing, act_all, plan_all
+from helpers.gaze.views import animation, plot_frames, plot_panorama, plot_stages, plot_traces
 
 if TYPE_CHECKING:
     from helpers.guided.score import DRIVERS, Score
@@ -24,10 +29,16 @@ if TYPE_CHECKING:
 __all__ = [
     "BASELINES",
     "DRIVERS",
+    "MOTIVES",
     "QUATERNION",
+    "Glance",
+    "HeadTurner",
+    "Outing",
+    "Panorama",
     "Score",
     "Stage",
     "Trial",
+    "act_all",
     "against_people",
     "animation",
     "baseline",
@@ -35,12 +46,19 @@ __all__ = [
     "dtw",
     "head_table",
     "looks_table",
+    "pairs_table",
+    "plan_all",
     "plot_frames",
+    "plot_panorama",
     "plot_stages",
     "plot_traces",
+    "read_pair",
+    "read_panoramas",
     "read_scene",
     "read_traces",
+    "sights_table",
     "ucy",
+    "view_names",
 ]
 
 __getattr__ = moved.names(__name__, DRIVERS="helpers.guided.score", Score="helpers.guided.score")

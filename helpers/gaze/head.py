@@ -35,6 +35,10 @@ class Action:
     def __str__(self) -> str:
         return f"look at {self.target}" if self.target else "glance" if any(self.offset) else "search ahead"
 
+    def details(self) -> dict[str, str]:
+        """Any further columns for its row in decisions.csv."""
+        return {}
+
 
 class Head:
     """`phase` is ahead, turn, hold or return."""

@@ -42,6 +42,7 @@ def decisions_table(trials: Sequence[Trial]) -> pd.DataFrame:
         trial.labels()
         | {"t": round(a.tick * DT, 1), "action": str(a), "driver": a.driver, "reason": a.reason}
         | {"points": "; ".join(f"{name} {n}" for name, n in a.points.items())}
+        | a.details()
         for trial in trials
         for a in trial.head.actions
     )

@@ -105,8 +105,8 @@ def candidates(boxes: Any, camera: Any, width: int, height: int, focal: float) -
     return part, (low[part, 1] + row) * width + low[part, 0] + column
 
 
-def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80) -> View:
-    height, focal, camera = width * 3 // 4, width / 2 / math.tan(math.radians(FOV / 2)), axes_of(yaw, pitch)
+def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80, fov: float = FOV) -> View:
+    height, focal, camera = width * 3 // 4, width / 2 / math.tan(math.radians(fov / 2)), axes_of(yaw, pitch)
     row, column = np.divmod(np.arange(width * height), width)
     # The odd offsets keep rays off the exact edges of boxes with round sizes, where machines could round apart.
     rays = camera.T @ np.stack(

@@ -4,6 +4,7 @@ import io
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -11,11 +12,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
+from helpers.errors import Unavailable
 from helpers.gaze.head import Head
 from helpers.gaze.measures import CONE
+from helpers.gaze.panorama import VIEWS, Panorama
 from helpers.gaze.render import render
 from helpers.gaze.scene import DT, Stage
-from helpers.report.theme import BLUE, COLOURS, RED
+from helpers.report.theme import BLUE, COLOURS, GREY, RED, wrap
 
 WIDE, HIGH = 256, 192
 
@@ -115,4 +118,38 @@ def plot_traces(heads: Mapping[str, Head]) -> Figure:
     line.legend(ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
     sphere.set(aspect=1, title="The line of sight on a sphere (grid: 30°)")
     sphere.set_axis_off()
+    return figure
+
+
+def plot_panorama(heads: Sequence[Head], names: Sequence[str]) -> Figure:
+    """Where each head looked in one panorama, with time running down, and its reason beside each glance.
+
+    `names` are the eye's for the five views. The views themselves are shown where the photo can be had.
+    """
+    stage = heads[0].stage
+    assert isinstance(stage, Panorama)
+    figure = plt.figure(figsize=(11.5, 1.2 + 3.1 * len(heads)))
+    grid = figure.add_gridspec(1 + len(heads), 2, height_ratios=[1.1] + [3] * len(heads), width_ratios=[6, 5])
+    top, half = figure.add_subplot(grid[0, 0]), 35 / 2
+    for turn, name in zip(VIEWS.values(), names, strict=True):
+        top.text(turn, 0.5, wrap(name, 17, 5), ha="center", va="center", size=8, bbox={"color": "w", "alpha": 0.7})
+        with suppress(Unavailable):
+            top.imshow(stage.picture(turn, 35).load(), extent=(turn - half, turn + half, 0, 1), aspect="auto")
+    top.set(xlim=(-88, 88), ylim=(0, 1), title="What the eye saw in each direction")
+    top.set_axis_off()
+    credit = figure.add_subplot(grid[0, 1])
+    credit.text(0, 0.5, wrap(f"{stage.scene.name}. {stage.credit}", 70, 3), size=8, color=GREY, va="center")
+    credit.set_axis_off()
+    for row, head in enumerate(heads, 1):
+        ax, words, trace = figure.add_subplot(grid[row, 0]), figure.add_subplot(grid[row, 1]), head.trace()
+        ax.plot(trace["yaw"], trace["t"], color=BLUE)
+        ax.plot(trace["yaw"].where(trace["phase"] == "hold"), trace["t"], color=BLUE, linewidth=5)
+        ax.set(xlim=(-88, 88), ylim=(trace["t"].max(), -0.3), xticks=list(VIEWS.values()), ylabel="seconds")
+        ax.set(title=f"Goal: {wrap(head.stage.scene.goal, 70)}", xlabel="yaw (degrees to the right)")
+        ax.grid(axis="x", alpha=0.3)
+        for number, action in enumerate(head.actions):
+            why = f"{action.tick * DT:.1f} s, {action.target}, {action.driver or 'no driver'}: {action.reason}"
+            lines = max(1, 17 // len(head.actions) - 1)
+            words.text(0, 1 - number / len(head.actions), wrap(why, 84, lines), size=8, va="top")
+        words.set_axis_off()
     return figure
