@@ -18,7 +18,8 @@ from helpers.gaze.scene import SceneFile, Stage
 from helpers.models import Picture
 from helpers.settings import require, within
 
-VIEWS = {"far left": -70, "left": -35, "ahead": 0, "right": 35, "far right": 70}  # degrees from where the body faces
+APART = 35  # degrees from one view to the next
+VIEWS = {name: APART * i for i, name in enumerate(["far left", "left", "ahead", "right", "far right"], -2)}
 WIDTH, PITCH = 45, 3  # of each view, in degrees
 SECONDS = 14
 SHIPPED = {"amsterdam/pano_0000_001241.jpg": 94}  # with where the street runs in each

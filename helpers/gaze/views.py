@@ -4,7 +4,6 @@ import io
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -15,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from helpers.errors import Unavailable
 from helpers.gaze.head import Head
 from helpers.gaze.measures import CONE
-from helpers.gaze.panorama import VIEWS, Panorama
+from helpers.gaze.panorama import APART, VIEWS, Panorama
 from helpers.gaze.render import render
 from helpers.gaze.scene import DT, Stage
 from helpers.report.theme import BLUE, COLOURS, GREY, RED, wrap
@@ -67,7 +66,7 @@ def frame(head: Head, tick: int) -> Image.Image:
     image.paste(plan_view(head, tick), (WIDE + 4, 0))
     action = next((a for a in reversed(head.actions) if a.tick <= tick), None)
     doing = (
-        f"{action} ({action.driver or 'no driver'})\n{textwrap.fill(action.reason, 84, max_lines=2)}"
+        f"{wrap(str(action), 56, 1)} ({action.driver or 'no driver'})\n{textwrap.fill(action.reason, 84, max_lines=2)}"
         if action and phase in ("turn", "hold")
         else phase
     )
@@ -128,14 +127,19 @@ def plot_panorama(heads: Sequence[Head], names: Sequence[str]) -> Figure:
     """
     stage = heads[0].stage
     assert isinstance(stage, Panorama)
-    figure = plt.figure(figsize=(11.5, 1.2 + 3.1 * len(heads)))
-    grid = figure.add_gridspec(1 + len(heads), 2, height_ratios=[1.1] + [3] * len(heads), width_ratios=[6, 5])
-    top, half = figure.add_subplot(grid[0, 0]), 35 / 2
+    try:
+        photos = [stage.picture(turn, APART).load() for turn in VIEWS.values()]
+    except Unavailable:
+        photos = []
+    heights = [2.0 if photos else 0.8] + [3.1] * len(heads)
+    figure = plt.figure(figsize=(11.5, sum(heights) + 0.3))
+    grid = figure.add_gridspec(len(heights), 2, height_ratios=heights, width_ratios=[6, 5])
+    top = figure.add_subplot(grid[0, 0])
     for turn, name in zip(VIEWS.values(), names, strict=True):
-        top.text(turn, 0.5, wrap(name, 17, 5), ha="center", va="center", size=8, bbox={"color": "w", "alpha": 0.7})
-        with suppress(Unavailable):
-            top.imshow(stage.picture(turn, 35).load(), extent=(turn - half, turn + half, 0, 1), aspect="auto")
-    top.set(xlim=(-88, 88), ylim=(0, 1), title="What the eye saw in each direction")
+        top.text(turn, -0.05, wrap(name, 17, 4), ha="center", va="top", size=8)
+    for turn, photo in zip(VIEWS.values(), photos, strict=False):
+        top.imshow(photo, extent=(turn - APART / 2, turn + APART / 2, 0, 1), aspect="auto")
+    top.set(xlim=(-88, 88), ylim=(-0.5, 1 if photos else 0), title="What the eye saw in each direction")
     top.set_axis_off()
     credit = figure.add_subplot(grid[0, 1])
     credit.text(0, 0.5, wrap(f"{stage.scene.name}. {stage.credit}", 70, 3), size=8, color=GREY, va="center")
@@ -149,7 +153,7 @@ def plot_panorama(heads: Sequence[Head], names: Sequence[str]) -> Figure:
         ax.grid(axis="x", alpha=0.3)
         for number, action in enumerate(head.actions):
             why = f"{action.tick * DT:.1f} s, {action.target}, {action.driver or 'no driver'}: {action.reason}"
-            lines = max(1, 17 // len(head.actions) - 1)
+            lines = max(1, 16 // len(head.actions))
             words.text(0, 1 - number / len(head.actions), wrap(why, 84, lines), size=8, va="top")
         words.set_axis_off()
     return figure
