@@ -33,7 +33,8 @@ COLUMNS = {
     },
     "08": {
         "head": "scenario condition variant trial t qx qy qz qw",
-        "decisions": "scenario condition variant trial t action driver reason",
+        "decisions": "scenario condition variant trial t action driver reason points",
+        "pairs": "pair layout arm chance looked points",
     },
     "09": {"checks": "check value passed"},
     "10": {"answers": "agent condition question option probability age party"},
@@ -103,8 +104,6 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     assert (
         table("07", "diffusion")["hand"].max() >= 2 and len(table("07", "replans")) and len(table("07", "reflections"))
     )
-    looked = table("08", "looks").query("distractor").groupby("variant")["looked"].sum()
-    assert looked["SCORE, planned without distractors"] > looked["no reactive stage, planned without distractors"]
     assert not table("09", "verdicts").set_index("model")["fit"]["blind"]
     assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
 
@@ -122,7 +121,7 @@ def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
             ), name
 
 
-@pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("0[1-79]*.jsonl")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("[0-9]*.jsonl")), ids=lambda file: file.stem)
 def test_no_recorded_reply_was_opened_for_the_model_beyond_a_label(file):
     openings = {json.loads(line)["ask"].get("start", "") for line in file.read_text(encoding="utf-8").splitlines()}
     assert all(re.fullmatch(r"(\w+:)?", opening) for opening in openings)
@@ -175,7 +174,16 @@ def own_files():
         ),
         ("06", {"name": "Bees", "rules": "[Be kind.]", "members": 4, "rounds": 1, "reads": 1, "what_if_seeds": 1}),
         ("07", {"agents": 3, "days": 2, "until": "10:00"}),
-        ("08", {"scenarios": "yard.yaml", "trials": 1, "human_traces": "heads.csv", "eye": "openai:mock"}),
+        (
+            "08",
+            {
+                "scenarios": "yard.yaml",
+                "trials": 1,
+                "human_traces": "heads.csv",
+                "eye": "openai:mock",
+                "pairs": "hazard",
+            },
+        ),
         ("09", {"others": "[]"}),
     ],
 )
@@ -198,3 +206,22 @@ def test_the_recorded_communitys_arms_share_members_and_posts(replayed):
     assert {*comments["post_id"], *plain["post_id"]} <= set(posts["id"])
     assert {*comments["author"], *plain["author"]} <= set(members["name"])
     assert findings["blind"].notna().all()
+
+
+def test_the_recorded_head_turns_are_weighed_and_explained_by_the_model(replayed):
+    decisions = pd.read_csv(replayed("08") / "decisions.csv", keep_default_na=False)
+    score = decisions[decisions["variant"] == "SCORE"]
+    assert score["points"].value_counts(normalize=True).max() <= 0.4
+    assert {"plan", "reaction"} == set(score["stage"]) and "panorama" in set(score["condition"])
+    recording = (paths.DATA / "recordings" / "08_head_turns.jsonl").read_text(encoding="utf-8")
+    written = "\n".join(str(json.loads(line)["answer"]) for line in recording.splitlines())
+    assert all(reason in written for reason in decisions["reason"]) and all(score["reason"])
+
+
+def test_head_turns_run_in_a_users_panoramas_with_the_other_parts_left_out():
+    own_files()
+    noise().resize((256, 128)).save("photos/round.jpg")
+    less = {"scenarios": "yard.yaml", "pairs": "[]", "ablate": 0, "crowd_walkers": 0}
+    assert flaneur("run", "08", model="blind", panorama="photos", goals="Find a cafe.", **less) == 0
+    head = pd.read_csv("runs/08_head_turns/head.csv").query("condition == 'panorama'")
+    assert set(head["scenario"]) == {"round.jpg"} and Path("runs/08_head_turns/08_panorama.png").exists()
