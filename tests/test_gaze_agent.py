@@ -196,7 +196,11 @@ def test_a_model_that_heeds_the_hazard_tells_its_arms_apart():
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("target: the car", "target: the bus", "layout 1.*'the bus' is not among"), ("Safety", "Fear", "not one of")],
+    [
+        ("target: the car", "target: the bus", "layout 1.*'the bus' is not among"),
+        ("Safety", "Fear", "not one of"),
+        ("the tree", "the car", "one name"),
+    ],
 )
 def test_a_faulty_pair_is_refused(old, new, cause):
     Path("pair.yaml").write_text((paths.DATA / "pairs" / "hazard.yaml").read_text().replace(old, new))

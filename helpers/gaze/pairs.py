@@ -61,9 +61,11 @@ class PairFile(Form):
         track, stages = [first] + [second] * LAST_SECOND, {}
         for number, layout in enumerate(self.layouts, 1):
             for name, arm in zip(ARMS, (layout.with_, layout.without), strict=True):
-                own = {"name": f"{self.name} {number}", "goal": arm.goal or self.scene.goal}
                 entities = self.scene.entities + layout.entities + arm.entities
-                stages[number, name] = Stage(SceneFile(**dict(self.scene) | own | {"entities": entities}), track=track)
+                if len({entity.name for entity in entities}) < len(entities):
+                    raise ValueError(f"in layout {number}, `{name}`, two entities have one name")
+                own = {"name": f"{self.name} {number}", "goal": arm.goal or self.scene.goal, "entities": entities}
+                stages[number, name] = Stage(self.scene.model_copy(update=own), track=track)
         return stages
 
 
