@@ -63,8 +63,8 @@ def post_round(forum: Forum) -> list[Message]:
     )
     writers = [member for member, wish, rng in zip(online, wishes, rngs, strict=True) if wish.draw(rng) == POST]
     group, voice = Group(member.agent for member in writers), {"temperature": HEAT, "take": forum.round}
-    headlines = group.say(HEADLINE(page=page), 0, cue=forum.community.goal, **voice)
-    headlines = [re.sub(r'[*"“”]|^#+', "", line).strip().removeprefix("Title:").strip() or line for line in headlines]
+    lines = group.say(HEADLINE(page=page), 0, cue=forum.community.goal, **voice)
+    headlines = [re.sub(r'[*"“”]|^#+', "", line).strip().removeprefix("Title:").strip() or line for line in lines]
     texts = group.say([BODY(title=title) for title in headlines], 2, cue=headlines, **voice)
     drafts = zip(writers, headlines, texts, strict=True)
     return [start_thread(forum, member, title, text) for member, title, text in drafts if is_new(forum, text)]

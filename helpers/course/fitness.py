@@ -173,7 +173,7 @@ CHECKS = (
         follows_a_persona,
         "rise in an answer's chance when it fits the persona",
         (0.3, 1),
-        "04 to 07",
+        "04 to 07, 10",
     ),
     essential(
         "memory changes a choice",
@@ -202,7 +202,7 @@ CHECKS = (
         first_when_apart,
         "the same, with a question about each option",
         (0.35, 0.65),
-        "08",
+        "02, 04",
     ),
     Check(
         "uses the scale", uses_the_scale, "gap between busy and quiet scenes, as a share of the scale", (0.3, 1), "05"

@@ -138,7 +138,7 @@ def _plot_layer(chart: Chart, layer: Layer, ax: Axes) -> None:
     few = len(dots) <= LABELLED
     ax.add_collection(LineCollection(chart.lines(), colors="#c8c8c8", linewidths=1.5))
     colours = layer.colours().to_rgba(np.array(layer.values, float))
-    ax.scatter(*dots.T, c=colours, s=150 if few else 16, edgecolors="#333", linewidths=0.4, zorder=3)
+    ax.scatter(dots[:, 0], dots[:, 1], c=colours, s=150 if few else 16, edgecolors="#333", linewidths=0.4, zorder=3)
     for mark, dot, value in zip(chart.marks, dots, layer.values, strict=True) if few else ():
         label = f"{brief(mark.name, 18)}: {value:.{1 if layer.span[1] - layer.span[0] > 1 else 2}f}"
         ax.annotate(label, dot, xytext=(0, 8), textcoords="offset points", ha="center", size=7)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 from matplotlib.ticker import MaxNLocator
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
@@ -27,8 +28,8 @@ class Question(Form):
     text: str = Field(min_length=1)
     options: list[str] = Field(default_factory=list)
     ordered: bool = False
-    low: float | None = Field(None, validation_alias=AliasChoices("low", "min"))
-    high: float | None = Field(None, validation_alias=AliasChoices("high", "max"))
+    low: float | None = Field(default=None, validation_alias=AliasChoices("low", "min"))
+    high: float | None = Field(default=None, validation_alias=AliasChoices("high", "max"))
     experiment: str = ""
     column: str = ""
     mean: float | None = None
@@ -81,7 +82,7 @@ class Question(Form):
         low, high = self.ends
         if self.in_digits:
             return [str(number) for number in range(int(low), int(high) + 1)]
-        ticks = MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high).round(12) + 0.0  # never "-0"
+        ticks = np.round(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high), 12) + 0.0  # never "-0"
         return [f"{number:.15g}" for number in (low, *ticks[(low < ticks) & (ticks < high)], high)]
 
     def value(self, option: str) -> float:

@@ -119,7 +119,8 @@ def quiz(town: Sandbox) -> list[Probe]:
 
 def ablations_table(town: Sandbox) -> pd.DataFrame:
     """The quiz, put to the full agent. Each ablation gets the questions that need a kind of memory that it lacks."""
-    probes, tables = quiz(town), []
+    probes = quiz(town)
+    tables: list[pd.DataFrame] = []
     for condition, kinds in ABLATIONS.items():
         needed = [probe for probe in probes if kinds == KINDS or NEEDS[probe.topic] not in kinds]
         if needed or not tables:
