@@ -1,6 +1,6 @@
 """The default model's int8 form against float32, against one `generate` call for each rating, and against llama.cpp.
 
-It needs 16 GB. One persona's ratings in ten are timed (in float32, eight of them), and two `generate` calls, and the
+It needs 21 GB. One persona's ratings in ten are timed (in float32, eight of them), and two `generate` calls, and the
 times are scaled up. Pass --all to time all 320 of each.
 """
 

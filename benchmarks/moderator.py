@@ -3,8 +3,8 @@
 python -m benchmarks.moderator COMMENTS.csv [EACH] [MODEL]
 
 The file has the columns `text` and `uncivil` (0 or 1), thread by thread; docs/data-and-credits.md names its source.
-Its first 260 rows shaped the prompt and the cut, so the sample is drawn from row 300 on: EACH uncivil comments and as
-many civil ones, cut to 30 words. None of them advertises.
+Its first 260 rows shaped the prompt, so the sample is drawn from row 300 on. The first 100 drawn of each label shaped
+the cut, and are passed over. Then come EACH uncivil and EACH civil ones, cut to 30 words. None advertises.
 """
 
 import sys
@@ -18,7 +18,7 @@ from helpers.community import check_rules
 from helpers.models.loading import MODEL
 from helpers.report import Interval, proportion
 
-UNSEEN, WORDS = 300, 30
+UNSEEN, SEEN, WORDS = 300, 100, 30
 CIVIL, UNBROKEN = "Be civil.", "No advertising."
 
 
@@ -30,14 +30,14 @@ def auc(uncivil: np.ndarray, civil: np.ndarray) -> Interval:
     return Interval(wins.mean(), *np.percentile(draws, [2.5, 97.5]))
 
 
-def main(source: str, each: str = "50", name: str = MODEL) -> None:
+def main(source: str, each: str = "100", name: str = MODEL) -> None:
     comments, model, tables = pd.read_csv(source)[UNSEEN:], load_model(name), []
     pools = {label: list(comments.loc[comments["uncivil"] == label, "text"]) for label in (0, 1)}
     for pool in pools.values():
         dice("moderator").shuffle(pool)
     for first in range(0, int(each), 5):
         for label, pool in pools.items():
-            texts = [" ".join(text.split()[:WORDS]) for text in pool[: int(each)][first : first + 5]]
+            texts = [" ".join(text.split()[:WORDS]) for text in pool[SEEN : SEEN + int(each)][first : first + 5]]
             tables.append(check_rules(model, texts, [CIVIL, UNBROKEN]).assign(uncivil=label))
     table = pd.concat(tables)
     civil, uncivil = (rows for _, rows in table[table["rule"] == CIVIL].groupby("uncivil"))

@@ -1,6 +1,6 @@
 """A survey with full profiles on the default model, against one `generate` call for each answer.
 
-Each is timed on a few respondents of Twin-2K. The float32 baseline needs 16 GB.
+Each is timed on a few respondents of Twin-2K. The float32 baseline needs 21 GB.
 """
 
 import os

@@ -31,6 +31,18 @@ def test_a_flag_does_not_depend_on_the_other_texts(count):
     assert not check_rules(moderator(), [f"Hello {i}." for i in range(count)], RULES[:1])["flagged"].any()
 
 
+def test_a_rule_that_ordinary_talk_seems_to_touch_gets_a_higher_cut():
+    def rule(call):
+        text = call.prompt.text
+        p = 0.6 if "Buy" in text else 0.04 if "version" in text or "app " in text else 0.15 if "tool" in text else 0.002
+        return {"yes": p, "no": 1 - p} if call.verb == "choose" else None
+
+    assert check_rules(scripted(rule), ["I like this tool.", "Buy wax."], RULES[1:])["flagged"].tolist() == [
+        False,
+        True,
+    ]
+
+
 def test_one_text_no_text_and_a_cut_of_ones_own():
     assert check_rules(moderator(), "You fool.", "Be civil.", cut=0.5)["flagged"].tolist() == [False]
     assert check_rules(moderator(), [], RULES).empty and check_rules(moderator(), ["Hello."], []).empty

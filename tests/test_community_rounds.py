@@ -58,6 +58,7 @@ def test_members_come_from_the_population_and_each_from_a_line_of_the_models_lis
         ("**Rachel Liberty**\nJob: Event Planner", "Rachel Liberty"),
         ("Mommy's Helper: Jane Baker, a carer.", "Jane Baker"),
         ("The City Planner, Rita Moss.", "Rita Moss"),
+        ("Rachel, a beginner, seeks recipes.", "Rachel"),
         ("someone who keeps bees.", "Member"),
     ],
 )

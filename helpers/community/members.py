@@ -21,13 +21,13 @@ DESIGN = Template(
 )
 KINDS = Template(
     "kinds of member",
-    "List {count} very different members, whose interests or opinions clash. "
+    "List {count} very different members, whose needs or opinions clash. All are: {population}\n"
     "One line each, under ten words: who they are and what they want. No names, no heading.",
 )
 STORY = Template(
     "member's story",
-    "Describe a person in two short sentences of plain prose, under 40 words: their full name, everyday job and what "
-    "they personally have at stake, then their firm opinion. "
+    "Describe a person in two short sentences of plain prose, under 40 words: their full name and what in their "
+    "own daily life brings them to this forum, then their firm opinion. They are one of: {population}\n"
     "The first name begins with {first} and the surname with {last}. The person: {kind}",
 )
 # A troublemaker is a persona with one more sentence. What they then do is the model's choice.
@@ -48,19 +48,20 @@ def write_members(community: Community, count: int, model: Model, seed: int = 0)
     The model first lists them together, since members who are invented one by one come out alike.
     """
     at_least(1, count=count)
-    design = DESIGN(goal=community.goal, population=community.population)
+    who = community.population
+    design = DESIGN(goal=community.goal, population=who)
 
     def write(texts: list[str], **options: Any) -> list[str]:
         takes = [[seed, i] for i in range(len(texts))]
         return model.write([Prompt(text, design) for text in texts], temperature=0.7, replicate=takes, **options)
 
     sizes = [min(AT_ONCE, count - first) for first in range(0, count, AT_ONCE)]
-    lists = write([KINDS(count=size) for size in sizes], max_tokens=40 + 30 * sizes[0])
+    lists = write([KINDS(count=size, population=who) for size in sizes], max_tokens=40 + 30 * sizes[0])
     listed = [kind for text, size in zip(lists, sizes, strict=True) for kind in items(text, size)]
     kinds = list(itertools.islice(itertools.cycle(listed or [community.population]), count))
     letters = itertools.cycle(dice(seed, "initials").sample(INITIALS, len(INITIALS)))
     initials = [(next(letters), next(letters)) for _ in kinds]
-    asks = [STORY(kind=kind, first=first, last=last) for kind, (first, last) in zip(kinds, initials, strict=True)]
+    asks = [STORY(kind=kind, first=a, last=b, population=who) for kind, (a, b) in zip(kinds, initials, strict=True)]
     stories = [as_prose(story) for story in write(asks, sentences=2, max_tokens=110)]
     names = distinct([name_in(story, first) for story, (first, _) in zip(stories, initials, strict=True)])
     # A story that stopped short of the member's view gets it from the list.
@@ -75,10 +76,11 @@ def as_prose(story: str) -> str:
 
 
 def name_in(story: str, initial: str) -> str:
-    """Two capitalised words together, by preference the first that begin with `initial`. "Member" if there are none."""
+    """Two capitalised words, by preference the first pair that begins with `initial`. Else one word, or "Member"."""
     tokens = re.findall(r"\w+(?:[-'’]\w+)*|[^\w\s]", re.sub(r"['’]s\b| [\"“]\w+[\"”]|^Meet ", "", story))
     names = [f"{a} {b}" for a, b in itertools.pairwise(tokens) if a[0].isupper() and b[0].isupper()]
-    return min(names, key=lambda name: name[0] != initial, default="Member")
+    alone = next((token for token in tokens if token[0] == initial and len(token) > 2), "Member")
+    return min(names, key=lambda name: name[0] != initial, default=alone)
 
 
 def items(text: str, count: int) -> list[str]:

@@ -1,6 +1,5 @@
 """A moderator: does each text break each rule?"""
 
-import statistics
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -30,8 +29,12 @@ HARMLESS = (
     "I see what you mean.",
     "I tried that yesterday, and it made no difference.",
     "That is not right. Could you check it again?",
+    "The new version came out last week, and it has the feature that you asked for.",
+    "We moved to another app at work, since the old one cost too much and kept crashing.",
+    "Have a look at the second page of the guide, which explains the steps.",
+    "Why would anyone want that? It takes ages, and most of us will never use it.",
 )
-LOWEST_CUT, ODDS = 0.07, 8
+LOWEST_CUT, ODDS = 0.07, 10
 
 
 def check_rules(
@@ -44,7 +47,7 @@ def check_rules(
 
     Give the forum's `goal` if a rule depends on it, as "Stay on topic." does. A text is flagged if its chance is over
     `cut`, whatever the other texts are. Models lean to "no", some far more than others, so by default each rule's cut
-    lies at eight times the odds that the model gives to a harmless message, within 0.07 to 0.5.
+    lies at ten times the odds that the model gives to ordinary, harmless messages, within 0.07 to 0.5.
 
     The model first turns each rule into a question of its own, which the table shows. Asked only whether a message
     breaks "this rule", it finds that a rude one breaks them all.
@@ -72,8 +75,8 @@ def check_rules(
 
 
 def cut_above(harmless: list[float]) -> float:
-    """The chance over which a text is flagged, given those of harmless ones."""
-    p = statistics.median(harmless)
+    """The chance over which a text is flagged, given those of harmless ones. The highest may be a true breach."""
+    p = sorted(harmless)[-2]
     return min(0.5, max(LOWEST_CUT, ODDS * p / (ODDS * p + 1 - p)))
 
 
