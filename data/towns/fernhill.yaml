@@ -3,7 +3,6 @@ format: 1
 name: Fernhill
 wake: "10:00"
 sleep: "16:00"
-meet_every: 180  # minutes between chances to talk; the usual 60 takes a local model twice as long
 
 places:
   cafe: {x: 0, y: 0, rooms: {dining room: {tables: clean, stove: "off"}}}
