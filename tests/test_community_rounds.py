@@ -39,7 +39,7 @@ def test_members_come_from_the_population_and_each_from_a_line_of_the_models_lis
     def writer(call):
         if "List" in call.prompt.text:
             return "Here they are:\n1. A baker who hates wasps.\n2. A nurse. She fears stings."
-        return "Meet Ada Vik, who " + call.prompt.text.split("The person: ")[1]
+        return "Name: **Ada Vik**" if "surname" in call.prompt.text else call.prompt.text.split("The member is ")[1]
 
     model = scripted(writer)
     ada, namesake = c.write_members(DESIGN, 2, model)

@@ -21,14 +21,18 @@ DESIGN = Template(
 )
 KINDS = Template(
     "kinds of member",
-    "List {count} very different members, whose needs or opinions clash. All are: {population}\n"
-    "One line each, under ten words: who they are and what they want. No names, no heading.",
+    "List {count} very different members, whose interests or opinions clash. Number them, one person to a line, "
+    "in under ten words: who they are and what they want. No names, no heading.",
+)
+NAME = Template(
+    "member's name",
+    "Invent an ordinary full name, of two words. The first name begins with {first} and the surname with {last}. "
+    "Give only the name.",
 )
 STORY = Template(
     "member's story",
-    "Describe a person in two short sentences of plain prose, under 40 words: their full name and what in their "
-    "own daily life brings them to this forum, then their firm opinion. They are one of: {population}\n"
-    "The first name begins with {first} and the surname with {last}. The person: {kind}",
+    "Write two short sentences of plain prose about a member, under 40 words: what in their own daily life is at "
+    "stake, and what they firmly believe. They are one of: {population}\nThe member is {name}. {kind}",
 )
 # A troublemaker is a persona with one more sentence. What they then do is the model's choice.
 HABITS = {
@@ -56,14 +60,15 @@ def write_members(community: Community, count: int, model: Model, seed: int = 0)
         return model.write([Prompt(text, design) for text in texts], temperature=0.7, replicate=takes, **options)
 
     sizes = [min(AT_ONCE, count - first) for first in range(0, count, AT_ONCE)]
-    lists = write([KINDS(count=size, population=who) for size in sizes], max_tokens=40 + 30 * sizes[0])
+    lists = write([KINDS(count=size) for size in sizes], max_tokens=40 + 30 * sizes[0])
     listed = [kind for text, size in zip(lists, sizes, strict=True) for kind in items(text, size)]
     kinds = list(itertools.islice(itertools.cycle(listed or [community.population]), count))
     letters = itertools.cycle(dice(seed, "initials").sample(INITIALS, len(INITIALS)))
     initials = [(next(letters), next(letters)) for _ in kinds]
-    asks = [STORY(kind=kind, first=a, last=b, population=who) for kind, (a, b) in zip(kinds, initials, strict=True)]
+    replies = write([NAME(first=first, last=last) for first, last in initials], sentences=0, max_tokens=20)
+    names = distinct([name_in(as_prose(reply), pair[0]) for reply, pair in zip(replies, initials, strict=True)])
+    asks = [STORY(population=who, name=name, kind=kind) for name, kind in zip(names, kinds, strict=True)]
     stories = [as_prose(story) for story in write(asks, sentences=2, max_tokens=110)]
-    names = distinct([name_in(story, first) for story, (first, _) in zip(stories, initials, strict=True)])
     # A story that stopped short of the member's view gets it from the list.
     stories = [s if len(s.split()) > 12 else f"{s} {kind}" for s, kind in zip(stories, kinds, strict=True)]
     return [Persona(name, backstory=story) for name, story in zip(names, stories, strict=True)]
