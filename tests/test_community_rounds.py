@@ -66,6 +66,12 @@ def test_a_name_is_read_from_the_story(story, name):
     assert name_in(as_prose(story), "R") == name
 
 
+def test_a_reply_with_no_name_is_asked_for_again():
+    replies = iter(["No, I cannot do that.", "Ada Vik"])
+    model = scripted(lambda call: next(replies) if "surname" in call.prompt.text else None)
+    assert [member.name for member in c.write_members(DESIGN, 1, model)] == ["Ada Vik"]
+
+
 def test_nothing_opens_a_reply_and_members_answer_only_what_they_read():
     forum = lived(disruptive=0.5, threshold=20)
     c.interview_members(forum), c.check_messages(forum), c.label_stances([forum])

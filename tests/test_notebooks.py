@@ -96,11 +96,12 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     def table(number, name):
         return pd.read_csv(replayed(number) / f"{name}.csv")
 
-    walks = table("04", "walks").groupby("condition")
-    assert (
-        walks["found"].sum()["personas"] >= 95
-        and walks["steps"].mean()["personas"] <= walks["steps"].mean()["random walk"] / 2
-    )
+    walks, page = table("04", "walks").groupby("condition"), (paths.ROOT / "docs" / "benchmarks.md").read_text("utf-8")
+    assert f"in {walks['found'].sum()['personas']} of {walks.size()['personas']} runs" in page
+    controls = walks["steps"].mean().drop(["personas", "blind model"])
+    assert len(controls) == 4 and all(f"{steps:.1f}" in page for steps in controls)
+    assert f"{len(table('06', 'posts'))} posts and {len(table('06', 'comments'))} comments" in page
+    assert (table("07", "ablations").query("condition == 'full agent'").groupby("truth")["right"].mean() >= 0.75).all()
     assert (
         table("07", "diffusion")["hand"].max() >= 2 and len(table("07", "replans")) and len(table("07", "reflections"))
     )
@@ -172,7 +173,7 @@ def own_files():
                 "attributes": "boring",
             },
         ),
-        ("06", {"name": "Bees", "rules": "[Be kind.]", "members": 4, "rounds": 1, "reads": 1, "what_if_seeds": 1}),
+        ("06", {"name": "Bees", "rules": "[Be kind.]", "members": 8, "rounds": 1, "reads": 2, "what_if_seeds": 1}),
         ("07", {"agents": 3, "days": 2, "until": "10:00"}),
         (
             "08",

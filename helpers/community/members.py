@@ -43,6 +43,7 @@ HABITS = {
     "off topic": Template("off-topic member", "Online, {name} ignores the subject and chats about TV, pets or dinner."),
 }
 AT_ONCE = 10  # kinds of member in one list
+NAMELESS, TRIES = "Member", 3
 INITIALS = "ABCDEFGHIJKLMNOPRSTVW"
 
 
@@ -64,9 +65,13 @@ def write_members(community: Community, count: int, model: Model, seed: int = 0)
     listed = [kind for text, size in zip(lists, sizes, strict=True) for kind in items(text, size)]
     kinds = list(itertools.islice(itertools.cycle(listed or [community.population]), count))
     letters = itertools.cycle(dice(seed, "initials").sample(INITIALS, len(INITIALS)))
-    initials = [(next(letters), next(letters)) for _ in kinds]
-    replies = write([NAME(first=first, last=last) for first, last in initials], sentences=0, max_tokens=20)
-    names = distinct([name_in(as_prose(reply), pair[0]) for reply, pair in zip(replies, initials, strict=True)])
+    names = [NAMELESS] * count
+    for _take in range(TRIES):  # a reply with no name in it is asked for again, with other letters
+        waiting = {i: (next(letters), next(letters)) for i, name in enumerate(names) if name == NAMELESS}
+        replies = write([NAME(first=first, last=last) for first, last in waiting.values()], sentences=0, max_tokens=20)
+        for (i, (first, _)), reply in zip(waiting.items(), replies, strict=True):
+            names[i] = name_in(as_prose(reply), first)
+    names = distinct(names)
     asks = [STORY(population=who, name=name, kind=kind) for name, kind in zip(names, kinds, strict=True)]
     stories = [as_prose(story) for story in write(asks, sentences=2, max_tokens=110)]
     # A story that stopped short of the member's view gets it from the list.
@@ -84,7 +89,7 @@ def name_in(story: str, initial: str) -> str:
     """Two capitalised words, by preference the first pair that begins with `initial`. Else one word, or "Member"."""
     tokens = re.findall(r"\w+(?:[-'’]\w+)*|[^\w\s]", re.sub(r"['’]s\b| [\"“]\w+[\"”]|^Meet ", "", story))
     names = [f"{a} {b}" for a, b in itertools.pairwise(tokens) if a[0].isupper() and b[0].isupper()]
-    alone = next((token for token in tokens if token[0] == initial and len(token) > 2), "Member")
+    alone = next((token for token in tokens if token[0] == initial and len(token) > 2), NAMELESS)
     return min(names, key=lambda name: name[0] != initial, default=alone)
 
 
@@ -100,7 +105,7 @@ def distinct(wanted: Sequence[str]) -> list[str]:
     """A name that is taken gets a number, as it would on a real forum."""
     names: dict[str, None] = {}
     for reply in wanted:
-        name = " ".join(reply.split()) or "Member"
+        name = " ".join(reply.split()) or NAMELESS
         numbered = (f"{name} {number}" for number in itertools.count(2))
         names[next(each for each in itertools.chain([name], numbered) if each not in names)] = None
     return list(names)
