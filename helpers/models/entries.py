@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -50,6 +51,15 @@ def names_in(line: bytes, origin: object) -> tuple[str, str] | None:
 def first_whole(lines: Iterable[bytes]) -> Entry | None:
     """The first entry among the lines that is neither torn nor damaged."""
     return next(filter(None, map(entry_of, lines)), None)
+
+
+def compact(part: Any) -> Any:
+    """An equal entry that shares its texts with others, so that a persona is held once and not for every call."""
+    if isinstance(part, dict):
+        return {sys.intern(name): compact(value) for name, value in part.items()}
+    if isinstance(part, list):
+        return [compact(value) for value in part]
+    return sys.intern(part) if isinstance(part, str) else part
 
 
 def without_prompt(entry: Entry) -> Entry:

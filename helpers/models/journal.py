@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
-from helpers.models.entries import FORMAT, Entry, Lines, line_of, without_prompt
+from helpers.models.entries import FORMAT, Entry, Lines, compact, line_of, without_prompt
 from helpers.models.index import IndexedFile
 from helpers.models.meter import Meter
 from helpers.models.progress import Progress
@@ -80,7 +80,7 @@ class Journal:
         if key not in self.used:
             for place in self._places:
                 if entry := place.find(key):
-                    self.used[key] = entry
+                    self.used[key] = compact(entry)
                     self.replayed += 1
                     break
         return self.used.get(key)
@@ -147,7 +147,7 @@ class Journal:
                     self._append(line_of(entry))
                 except OSError as again:
                     raise self._no_space(again) from None
-        self.used[key] = json.loads(line_of(entry))
+        self.used[key] = compact(json.loads(line_of(entry)))
 
     def _to_come(self) -> int:
         usual = paths.DATA / "recordings" / f"{self.usual_run}.jsonl"
