@@ -16,7 +16,10 @@ from tests.scripted import Forgetful
 from tests.servers import OpenAI
 
 # These leave out work for the local vision model, which is slow and costs no tokens.
-LESS: dict[str, dict[str, Any]] = {"05": {"compare": False}, "08": {"scenarios": ["bus"], "crowd_walkers": 0}}
+LESS: dict[str, dict[str, Any]] = {
+    "05": {"compare": False},
+    "08": {"scenarios": ["bus"], "crowd_walkers": 0, "pairs": [], "goals": []},
+}
 
 
 def concurrency() -> None:
