@@ -175,6 +175,12 @@ def test_paired_effects_find_a_steady_change_and_say_what_they_could_have_found(
     assert c.paired_effects(outcomes.query("seed == 0"), "breach")[["low", "p", "detectable"]].isna().all(axis=None)
 
 
+def test_branches_that_all_differ_alike_get_no_interval():
+    rows = [(branch, seed, seed / 2) for branch in (c.UNCHANGED, "silent newcomer") for seed in range(3)]
+    effect = c.paired_effects(pd.DataFrame(rows, columns=["branch", "seed", "breach"]), "breach").iloc[0]
+    assert (effect["mean"], effect["p"]) == (0, 1) and effect[["low", "high", "detectable"]].isna().all()
+
+
 def test_threads_are_measured_at_equal_length():
     judge = sensor(lambda call: {"entailment": 0.0})
     short = [[" ".join(f"w{i}x{j}" for j in range(15)) for i in range(8)]]
