@@ -43,6 +43,17 @@ def test_a_rule_that_ordinary_talk_seems_to_touch_gets_a_higher_cut():
     ]
 
 
+def test_the_question_for_a_rule_is_written_with_the_forums_goal_in_view():
+    def rule(call):
+        if call.verb == "write":
+            return "Is it about something other than bees?" if "Forum: To talk of bees." in call.prompt.text else "Off?"
+        p = 0.9 if "other than bees" in call.prompt.text and "hive" not in call.prompt.text else 0.1
+        return {"yes": p, "no": 1 - p}
+
+    table = check_rules(scripted(rule), ["My hive swarmed.", "My car broke."], ["Stay on topic."], "To talk of bees.")
+    assert table["flagged"].tolist() == [False, True]
+
+
 def test_one_text_no_text_and_a_cut_of_ones_own():
     assert check_rules(moderator(), "You fool.", "Be civil.", cut=0.5)["flagged"].tolist() == [False]
     assert check_rules(moderator(), [], RULES).empty and check_rules(moderator(), ["Hello."], []).empty

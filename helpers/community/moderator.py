@@ -19,6 +19,15 @@ AS_QUESTION = Template(
     "Rule: Write in English.\nQuestion: Is the message in another language than English?\n"
     "Rule: {rule}\nGive only the question.",
 )
+AS_QUESTION_FOR = Template(
+    "rule as a question, for one forum",
+    "Turn a forum's rule into a short question, to which yes means that a message breaks it. "
+    "If the rule depends on the forum's subject, name that subject in the question.\n"
+    "Forum: To talk about new films.\nRule: No spoilers.\nQuestion: Does the message give away a plot?\n"
+    "Forum: To help people who keep fish.\nRule: Keep to the subject.\n"
+    "Question: Is the message about something other than keeping fish?\n"
+    "Forum: {goal}\nRule: {rule}\nGive only the question.",
+)
 MODERATOR = Template(
     "moderator's role", "You are a forum's strict moderator. You read a message, and check it against one rule.{about}"
 )
@@ -58,8 +67,7 @@ def check_rules(
     within(0, 1, cut=0 if cut is None else cut)
     model = model if isinstance(model, Model) else load_model(model)
     distinct = list(dict.fromkeys(rules)) if texts else []
-    written = model.write([AS_QUESTION(rule=one_line(rule)) for rule in distinct], sentences=0, max_tokens=40)
-    questions = {rule: line.removeprefix("Question:").strip() for rule, line in zip(distinct, written, strict=True)}
+    questions = as_questions(model, distinct, goal)
     role = MODERATOR(about=ABOUT(goal=one_line(goal)) if goal else "")
     pairs = [(text, rule) for text in [*texts, *(HARMLESS if cut is None else ())] for rule in distinct]
     checks = [CHECK(text=one_line(text), rule=one_line(rule), question=questions[rule]) for text, rule in pairs]
@@ -72,6 +80,14 @@ def check_rules(
     ]
     table = pd.DataFrame(rows, columns=["text", "rule", "chance", "flagged", "cut", "question"])
     return table.astype({"chance": float, "flagged": bool, "cut": float})
+
+
+def as_questions(model: Model, rules: list[str], goal: str) -> dict[str, str]:
+    """The model's question for each rule. Unless that names the forum's subject, it cannot tell what is off topic."""
+    template = AS_QUESTION_FOR if goal else AS_QUESTION
+    asks = [template(rule=one_line(rule), goal=one_line(goal)) for rule in rules]
+    written = model.write(asks, sentences=0, max_tokens=40)
+    return {rule: line.removeprefix("Question:").strip() for rule, line in zip(rules, written, strict=True)}
 
 
 def cut_above(harmless: list[float]) -> float:
