@@ -199,12 +199,13 @@ def test_each_notebook_runs_live_with_other_parameters(number, changes, server, 
 
 
 def test_the_recorded_communitys_arms_share_members_and_posts(replayed):
-    posts, comments, plain, members, findings = (
+    posts, comments, plain_posts, plain, members, findings = (
         pd.read_csv(replayed("06") / f"{name}.csv")
-        for name in ("posts", "comments", "plain_comments", "members", "findings")
+        for name in ("posts", "comments", "plain_posts", "plain_comments", "members", "findings")
     )
     assert pd.concat([posts["text"], comments["text"]]).is_unique and members["backstory"].is_unique
-    assert {*comments["post_id"], *plain["post_id"]} <= set(posts["id"])
+    assert posts[["author", "text"]].equals(plain_posts[["author", "text"]])
+    assert set(comments["post_id"]) <= set(posts["id"]) and set(plain["post_id"]) <= set(plain_posts["id"])
     assert {*comments["author"], *plain["author"]} <= set(members["name"])
     assert findings["blind"].notna().all()
 
