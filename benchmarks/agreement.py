@@ -25,7 +25,7 @@ QUESTIONS, RUN = 200, 10
 def as_call(entry: Entry) -> Call:
     """The call that an entry answers."""
     ask = dict(entry["ask"])
-    prompt = Prompt(ask.pop("text"), ask.pop("system", ""), start=ask.pop("start", ""))
+    prompt = Prompt(ask.pop("text"), ask.pop("system", ""), page=ask.pop("page", False))
     return Call(ask.pop("verb"), prompt, ask)
 
 

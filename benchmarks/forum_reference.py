@@ -2,8 +2,7 @@
 
 python -m benchmarks.forum_reference THREADS.jsonl
 
-Each line of the file is a thread with a list `replies`, each of which has a `text`. With `--whole` it computes
-data/forum_reference.json, of whole replies, which the guided notebook reads.
+Each line of the file is a thread with a list `replies`, each of which has a `text`.
 """
 
 import json
@@ -12,7 +11,6 @@ from pathlib import Path
 
 from helpers import paths
 from helpers.community.measures import PEOPLE, measure_threads
-from helpers.community.sameness import sameness
 from helpers.models import load_embeddings, load_sensor
 from helpers.models.loading import EMBEDDER
 
@@ -20,16 +18,14 @@ JUDGE = "facebook/bart-large-mnli"
 REPLIES = 5  # the first of each thread: about as many as a simulated thread has
 
 
-def main(source: str, option: str = "") -> None:
+def main(source: str) -> None:
     records = map(json.loads, Path(source).read_text(encoding="utf-8").splitlines())
     threads = [[reply["text"] for reply in record["replies"][:REPLIES] if reply["text"].strip()] for record in records]
     threads = [thread for thread in threads if len(thread) > 1]
-    whole = option == "--whole"
-    measure, target = (sameness, paths.DATA / "forum_reference.json") if whole else (measure_threads, PEOPLE)
-    table = measure(threads, load_embeddings(), load_sensor(JUDGE, "entail")).round(4)
+    table = measure_threads(threads, load_embeddings(), load_sensor(JUDGE, "entail")).round(4)
     about = {"format": 1, "source": "Bicycles Meta Stack Exchange (CC BY-SA)", "threads": len(threads)}
     about |= {"replies": sum(map(len, threads)), "embedder": EMBEDDER, "judge": JUDGE}
-    paths.write_whole(target, json.dumps(about | {"measures": table.T.to_dict()}, indent=1) + "\n")
+    paths.write_whole(PEOPLE, json.dumps(about | {"measures": table.T.to_dict()}, indent=1) + "\n")
     print(table)
 
 

@@ -10,6 +10,6 @@ from tests.scripted import Words, scripted
 if __name__ == "__main__":
     scene = read_scene("street").model_copy(update={"path": [(0, 0), (0, 30), (-1, 0), (0, 18)]})
     stage = Stage(scene, "distractors")
-    turner = HeadTurner(Agent(NOBODY, MemoryStream(Words(), recipe="own"), scripted(), eye=scripted()))
+    turner = HeadTurner(Agent(NOBODY, MemoryStream(Words()), scripted(), eye=scripted()))
     seconds, _ = timed(lambda: turner.act(stage, turner.plan(stage)))
     print(f"{stage.ticks * DT:.0f} s simulated in {seconds:.2f} s: {stage.ticks * DT / seconds:.0f} times real time")

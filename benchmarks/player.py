@@ -34,7 +34,7 @@ def wordy(call: Call) -> str | None:
 
 def two_days() -> Sandbox:
     layout, model = read_town("alderwick"), scripted(wordy)
-    stream = MemoryStream(Words(), SMALLVILLE, recipe="own")
+    stream = MemoryStream(Words(), SMALLVILLE)
     with contextlib.redirect_stderr(io.StringIO()):
         town = Sandbox(layout, [Agent(persona, stream.copy(), model, questions=1) for persona in layout.personas()])
         town.run(day=2)

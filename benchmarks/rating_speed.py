@@ -1,4 +1,4 @@
-"""1,000 photos by `sight encoder`, against notebook guided/05's `sight pixels` on a sample of them.
+"""1,000 photos by `sight encoder`, against `sight pixels` on a sample of them.
 
 python -m benchmarks.rating_speed FOLDER_OF_PHOTOS
 """
@@ -9,16 +9,15 @@ import itertools
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
 from helpers import start
-from helpers.guided.rating import rate_scenes
-from helpers.mind import NOBODY
 from helpers.models import load_model, load_sensor
 from helpers.models.loading import EYE
-from helpers.streets import load_sites, make_scales, rate_by_encoder
+from helpers.streets import load_sites, make_scales, rate_by_encoder, rate_pictures
 from helpers.streets.raters import ENCODER
 from tests.scripted import Forgetful
 
@@ -59,7 +58,7 @@ def main() -> None:
             rate_by_encoder([rater], load_sites(folders[folder]).pictures(), scales, encoder)
 
         def by_eye(folder: str) -> None:
-            rate_scenes(eye, [NOBODY], load_sites(folders[folder]).pictures(), ATTRIBUTES)
+            rate_pictures([replace(rater, eye=eye)], load_sites(folders[folder]).pictures(), scales)
 
         by_encoder("first")
         fast = processor_seconds(lambda: by_encoder("all")) / args.count

@@ -31,7 +31,7 @@ class Counter:
 
 def live(url: str, agents: int, days: int) -> Sandbox:
     layout, model = read_town("alderwick"), load_model("openai:mock", url, journal=Forgetful())
-    stream = MemoryStream(Words(384), SMALLVILLE, recipe="own")
+    stream = MemoryStream(Words(384), SMALLVILLE)
     people = [Agent(persona, stream.copy(), model, questions=1, recalls=3) for persona in layout.personas(agents)]
     with contextlib.redirect_stderr(io.StringIO()):
         town = Sandbox(layout, people)

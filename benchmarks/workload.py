@@ -1,25 +1,23 @@
 """The questions that the engine's benchmarks ask. All come from the shipped studies, and none needs a live call."""
 
-from helpers.guided.perception import Senses
-from helpers.guided.walking import role
-from helpers.mind import load_cast
+from helpers.mind import choose_cast
 from helpers.models import Prompt, load_model, load_sensor
 from helpers.models.calls import YES_NO, Call, sentence_ends
 from helpers.models.loading import EYE
-from helpers.streets import load_world
+from helpers.streets import Eyes, load_world
 
 PERSONAS, RATINGS_EACH, REPLY_TOKENS = 10, 32, 16
 
 
 def scenes() -> list[str]:
     """The grid's 16 places, in words."""
-    senses = Senses(load_model(EYE), load_sensor("facebook/detr-resnet-50", "detect"))
-    return [scene.summary() for scene in senses.describe([p.view() for p in load_world("grid").photos.values()])]
+    eyes = Eyes(load_model(EYE), load_sensor("facebook/detr-resnet-50", "detect"))
+    return [view.summary() for view in eyes.describe([p.view() for p in load_world("grid").photos.values()])]
 
 
 def roles() -> list[str]:
     """Ten personas, as the model is told them."""
-    return [role(persona) for persona in load_cast("default", load_model())][:PERSONAS]
+    return [persona.role() for persona in choose_cast("default", load_model())][:PERSONAS]
 
 
 def ratings() -> list[Call]:

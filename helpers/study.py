@@ -17,7 +17,7 @@ from IPython.display import Image, display
 from helpers import paths
 from helpers.files.tables import to_csv
 from helpers.files.text import shipped_or_own
-from helpers.mind import NOBODY, Agent, Group, MemoryStream, Persona, Preset, read_cast
+from helpers.mind import NOBODY, Agent, Decisions, Group, MemoryStream, Persona, Preset, read_cast
 from helpers.models import Journal, Model, Sensor, load_embeddings, load_model, load_sensor, scope
 from helpers.models.blind import BLIND, BlindEmbedder, BlindModel
 from helpers.models.embeddings import Embedder
@@ -26,7 +26,8 @@ from helpers.models.loading import EMBEDDER, EYE, MODEL, TEXT_ONLY
 from helpers.models.meter import Meter
 from helpers.models.prices import UNLISTED, Prices
 from helpers.models.source import Source
-from helpers.models.template import edited_templates
+from helpers.models.stamps import recorded_wording
+from helpers.models.template import edited_templates, use_wording
 from helpers.report.display import say, show
 from helpers.report.findings import Finding, as_interval, closing_table, findings_table
 from helpers.report.theme import font_notice, use_theme
@@ -51,10 +52,12 @@ class Study:
         self.files: list[str] = []
         self.status, self.error, self._began = "running", "", time.monotonic()
         self.findings: dict[str, Finding] = {}
+        self.decisions = Decisions()  # of all its agents, in order
         self.blind: Model = BlindModel(self.journal)
         self._blind_embeddings = BlindEmbedder(self.journal)
         self._unasked: set[Source] = set()  # eyes that stand by, in case a picture is shown
         self.model = self.load(parameters["model"], parameters["base_url"])
+        use_wording({} if parameters["mode"] == "fresh" else recorded_wording(name, self.model.identity))
         unseeing = self.model.name == BLIND and parameters["embedder"] == EMBEDDER
         self.embeddings = self.embedder(BLIND if unseeing else parameters["embedder"], parameters["base_url"])
         self._inherited: WeakSet[Source] = WeakSet()
@@ -82,7 +85,8 @@ class Study:
         persona = persona if persona.name else replace(persona, name="Someone")
         model = self.model if model is None else self.load(model)
         eye = self._eye_for(model) if eye is None else self.load(eye)
-        return Agent(persona, self.memory(preset, model), model, **{"seed": self.seed, "eye": eye, **options})
+        settings = {"seed": self.seed, "eye": eye, "log": self.decisions, **options}
+        return Agent(persona, self.memory(preset, model), model, **settings)
 
     def agents(self, cast: Iterable[Persona] | str | Path, model: Any = None, **options: Any) -> Group:
         """A `Group` with an agent for each persona of a list, or of a cast's file. `options` go to `agent`.
@@ -105,7 +109,7 @@ class Study:
         """An empty memory stream, whose importance the model rates in digits. The blind model's matches words alone."""
         model = self.model if model is None else self.load(model)
         blinded = model.name == BLIND and model is not self.model
-        return MemoryStream(self._blind_embeddings if blinded else self.embeddings, preset, model, recipe="own")
+        return MemoryStream(self._blind_embeddings if blinded else self.embeddings, preset, model)
 
     def finding(
         self,

@@ -1,3 +1,4 @@
+import functools
 import gc
 import shutil
 from pathlib import Path
@@ -5,11 +6,12 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pytest
+from huggingface_hub.errors import HfHubHTTPError
 from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from helpers.cli.main import main
-from helpers.models import scope
+from helpers.models import scope, template
 from tests.servers import OpenAI
 
 matplotlib.use("agg")
@@ -40,9 +42,39 @@ def isolated(tmp_path, monkeypatch, request):
     monkeypatch.setenv("FLANEUR_RETRY_SECONDS", "0.01")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(scope, "study", None)
+    template.use_wording({})
+    if not request.node.get_closest_marker("live"):  # so that a download in an unmarked test fails everywhere
+        monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     yield
     if request.node.get_closest_marker("live"):
         gc.collect()
+
+
+@functools.cache
+def refusal(name):
+    """The hub's 403 or 404 for a model, if it gives one. Any other failure is raised."""
+    from helpers.models.local.files import model_folder
+
+    try:
+        model_folder(name)
+    except OSError as error:
+        cause = error
+        while cause and not isinstance(cause, HfHubHTTPError):
+            cause = cause.__cause__
+        if cause is None or cause.response.status_code not in (403, 404):
+            raise
+        return f"the model hub refuses {name} with a {cause.response.status_code}"
+    return ""
+
+
+def pytest_runtest_setup(item):
+    """`@pytest.mark.live(NAME, ...)` names the models that a test downloads. It skips if the hub refuses one."""
+    for mark in item.iter_markers("live"):
+        assert mark.args, "Name the models that this test downloads."
+        for name in mark.args:
+            if reason := refusal(name):
+                pytest.skip(reason)
 
 
 @pytest.fixture

@@ -27,10 +27,10 @@ class Words(Embeddings):
         return [self.embed_query(text) for text in texts]
 
 
-def babble(start, *seed):
+def babble(*seed):
     rng = dice(*seed)
     words = ["".join(rng.choices("bdfgklmnprst", k=2)) + rng.choice("aeiou") + "n" for _ in range(6)]
-    return f"{start} {words[0].title()} {words[1].title()}, {', '.join(words[2:])}.".strip()
+    return f"{words[0].title()} {words[1].title()}, {', '.join(words[2:])}."
 
 
 class Script:
@@ -46,7 +46,7 @@ class Script:
             if "options" in call.settings:
                 rng = dice(call.ask, self.seed)
                 answer = {o: answer.get(o, 0) if answer else rng.random() for o in call.settings["options"]}
-            yield i, Reply(babble(call.prompt.start, call.ask, self.seed) if answer is None else answer, "scripted")
+            yield i, Reply(babble(call.ask, self.seed) if answer is None else answer, "scripted")
 
 
 class Forgetful(Journal):

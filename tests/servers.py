@@ -130,5 +130,4 @@ class OpenAI(Server):
                 "content": first["token"],
                 "logprobs": {"content": [first | {"top_logprobs": top}]} if given else None,
             }
-        start = re.search(r'Begin with the words "(.*)"\.$', text)
-        return {"content": babble(start[1] if start else "", rng.random())}
+        return {"content": babble(rng.random())}

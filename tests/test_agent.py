@@ -9,6 +9,7 @@ from helpers import Agent, Group, MemoryStream, Persona, converse, load_model, s
 from helpers.errors import CapReached, InputError, NotRecorded
 from helpers.mind import INSIGHT, NOBODY
 from helpers.mind.agent import interview_all
+from helpers.models.loading import EMBEDDER
 from tests.conftest import SMALL, noise
 from tests.scripted import Words, scripted
 
@@ -16,7 +17,7 @@ ADA, BO, CY = Persona("Ada Vik", 40, party="Green"), Persona("Bo Lind", 51), Per
 
 
 def agent(persona=ADA, rule=lambda call: None, **options):
-    return Agent(persona, MemoryStream(Words(), recipe="own"), scripted(rule), **options)
+    return Agent(persona, MemoryStream(Words()), scripted(rule), **options)
 
 
 def calls(someone, verb=None):
@@ -45,7 +46,6 @@ def test_asking_changes_nothing_and_opens_no_reply():
 
     assert ask() == ask() and (list(ada.memory), ada.unreflected) == before
     ada.reflect()
-    assert not any(call.prompt.start for call in calls(ada))
 
 
 def test_importance_is_asked_in_digits_and_time_moves_on_by_itself():
@@ -174,7 +174,7 @@ def test_a_scale_of_fractions_is_refused_with_the_fix():
         agent().rate("What share?", 0.0, 1.0)
 
 
-@pytest.mark.live
+@pytest.mark.live(SMALL, EMBEDDER)
 def test_the_public_sample_runs_on_a_small_model():
     study = start("my_game", model=SMALL)
     ada, bo = study.agent(Persona("Ada Vik", 40)), study.agent(Persona("Bo Lind", 51))

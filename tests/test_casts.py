@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from helpers import load_model
 from helpers.errors import InputError
 from helpers.files.tables import read_table, to_csv
-from helpers.mind import Persona, cast_table, load_cast, read_cast
+from helpers.mind import Persona, cast_table, choose_cast, read_cast
 
 CASES = Path(__file__).parent / "cases"
 
@@ -83,15 +84,15 @@ def test_a_population_folder_is_a_cast(capsys):
         scratch = {"first_name": "Al", "last_name": "Ng", "age": 20, "sex": "Male", "city": home}
         Path("people", home, "scratch.json").write_text(json.dumps(scratch))
     Path("people/notes").mkdir()
-    assert load_cast("people") == [Persona("Al Ng", 20, "Male", city="a"), Persona("Al Ng 2", 20, "Male", city="b")]
+    assert read_cast("people") == [Persona("Al Ng", 20, "Male", city="a"), Persona("Al Ng 2", 20, "Male", city="b")]
     assert "left notes" in capsys.readouterr().out
     with pytest.raises(InputError, match=r"scratch\.json"):
-        load_cast("people/notes")
+        read_cast("people/notes")
 
 
 def test_a_reader_says_which_columns_it_used_and_left(capsys):
     Path("t.csv").write_text("Walker,Steps (mean),Steps (sd),Mood\nAl,3,1,calm")
     rows = read_table("t.csv", {"who": ["walker"]}, ["who"])
     rows.report(used=["who", "steps_mean"])
-    load_cast("default")
+    choose_cast("default", load_model("blind"))
     assert capsys.readouterr().out == "t.csv: used the columns Walker, Steps (mean); left Steps (sd), Mood.\n"

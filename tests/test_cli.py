@@ -26,9 +26,9 @@ STUDY = """
 assert seed != 13, "unlucky"
 import pandas as pd
 from helpers import start
-from helpers.mind import load_cast
+from helpers.mind import choose_cast
 study = start("small", model, base_url, seed, max_calls=max_calls, out=out)
-names = [p.name for p in load_cast(personas, study.model)][:4]
+names = [p.name for p in choose_cast(personas, study.model)][:4]
 chances = study.model.chances([f"{name} {seed}?" for name in names])
 study.table("said", pd.DataFrame({"agent": names, "yes": chances, "minus": -1}))
 study.finish()
@@ -55,7 +55,7 @@ def small():
     ],
 )
 def test_a_bad_parameter_is_refused_before_anything_starts(given, said, capsys):
-    assert flaneur("run", "guided/02", **given) == 2
+    assert flaneur("run", "02", **given) == 2
     assert said in capsys.readouterr().err and not Path("runs").exists()
 
 
@@ -69,7 +69,7 @@ def test_typed_values_take_the_type_of_their_parameter():
         "price": "0.1,1",
         "world": "None",
     }
-    assert list(checked(find_notebook("guided/05"), typed).values()) == [
+    assert list(checked(find_notebook("05"), typed).values()) == [
         "007",
         False,
         3,
@@ -81,12 +81,12 @@ def test_typed_values_take_the_type_of_their_parameter():
 
 
 def test_replay_names_the_call_that_is_missing(capsys):
-    assert flaneur("run", "guided/01", mode="replay", query="Who is Bosun?") == 1
+    assert flaneur("run", "01", mode="replay", query="Who is Bosun?") == 1
     assert "Who is Bosun?" in capsys.readouterr().err
 
 
 def test_an_estimate_spends_nothing_and_stores_nothing(server, capsys):
-    assert flaneur("estimate", "guided/03", **hosted(server), count=4) == 0
+    assert flaneur("estimate", "03", **hosted(server), count=4) == 0
     assert "price unknown" in capsys.readouterr().out and not server.requests and not Path("cache").exists()
 
 
@@ -126,7 +126,7 @@ def test_no_more_local_models_are_loaded_than_memory_holds(monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 16)
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 32e9}))
     assert [
-        fitting_workers(find_notebook("guided/04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
+        fitting_workers(find_notebook("04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
     ] == [2, 16, 1]
 
 
@@ -147,10 +147,10 @@ def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep_and_pays_nothing
 TOWN = """
 import os
 os.environ.update(environment)
-from helpers import load_model
-from helpers.town import Town, measures, read_town
-from tests.scripted import Words
-town = Town(read_town("alderwick"), load_model("openai:mock", url), Words(), 5)
+from helpers import start
+from helpers.town import Sandbox, measures, read_town
+study = start("town", model="openai:mock", base_url=url, embedder="blind", out=str(result.parent / "runs"))
+town = Sandbox(read_town("alderwick"), study, 5)
 town.run()
 result.write_text(measures.plans_table(town).to_csv() + measures.talks_table(town).to_csv())
 """

@@ -1,5 +1,8 @@
 """The forum whose members decide for themselves: its cast, rounds, branches and measures."""
 
+import csv
+import io
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -9,6 +12,7 @@ from helpers import Persona, read_cast, start
 from helpers import community as c
 from helpers.community.members import as_prose, items, name_in
 from helpers.errors import InputError
+from helpers.files.tables import to_csv
 from helpers.report import overlap
 from tests.conftest import hosted
 from tests.scripted import Words, scripted, sensor
@@ -72,10 +76,9 @@ def test_a_reply_with_no_name_is_asked_for_again():
     assert [member.name for member in c.write_members(DESIGN, 1, model)] == ["Ada Vik"]
 
 
-def test_nothing_opens_a_reply_and_members_answer_only_what_they_read():
+def test_members_answer_only_what_they_read():
     forum = lived(disruptive=0.5, threshold=20)
     c.interview_members(forum), c.check_messages(forum), c.label_stances([forum])
-    assert not any(call.prompt.start for call in asked(forum))
     assert any(comment.parent_id for comment in forum.comments)
     for comment in forum.comments:
         parent = forum.parent(comment)
@@ -163,7 +166,6 @@ def test_branches_with_one_seed_differ_only_by_their_change():
     assert len({tuple(branches["same", seed].messages) for seed in range(4)}) > 1
     assert all(m.conduct for seed in range(4) for m in branches["same", seed].messages[len(before) :])
     assert any("Calm down." in call.prompt.system for call in asked(forum))
-    assert branches["more", 0].members[-1].agent.memory.recipe.name == "own"
 
 
 def test_paired_effects_find_a_steady_change_and_say_what_they_could_have_found():
@@ -201,3 +203,19 @@ def test_the_index_finds_the_same_repeats_as_reading_every_message(texts):
 def test_a_design_needs_its_rules_as_a_list():
     with pytest.raises(InputError, match="list of rules"):
         c.Community("Bees", "To talk.", "Keepers.", "Be kind.")
+
+
+def test_a_repeat_is_not_published():
+    forum = lived(rule=lambda call: "All of us say the very same thing." if call.verb == "write" else None)
+    assert len(forum.messages) == 1 and forum.repeats > 1
+
+
+def test_hostile_text_stays_text_in_feed_prompts_and_csv():
+    nasty = '=SUM(1) <script>alert(1)</script> // https://example.org/?a=1&b {thread} {0} "x"'
+    forum = opened()
+    forum.publish("<b>Eve</b>", nasty, title=nasty)
+    c.comment_round(forum, reads=1)
+    page = c.page(forum)
+    assert "<script>" not in page and "&lt;script&gt;" in page and "Simulated" in page
+    assert any(nasty in call.prompt.text for call in asked(forum))
+    assert next(csv.DictReader(io.StringIO(to_csv(forum.posts_table()))))["text"] == f"'{nasty}"

@@ -4,9 +4,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from helpers.course import CHECKS, is_fit, run_check
 from helpers.course.build import EXERCISES, versions
 from helpers.course.cases import CASES
-from helpers.course.checks import CHECKS, is_fit, run_check
 from helpers.course.exercises import fault
 from helpers.course.grading import opened
 from tests.conftest import flaneur

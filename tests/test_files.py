@@ -16,11 +16,11 @@ from helpers.files import pictures
 from helpers.files.tables import to_csv
 from helpers.gaze import read_scene
 from helpers.mind import Persona
-from helpers.mind.casting import read_cast
+from helpers.mind.casts import read_cast
 from helpers.mind.persona import cast_table
+from helpers.streets import make_scales, read_human_ratings
 from helpers.streets.building import world_from_photos
 from helpers.streets.photos import folder_photos
-from helpers.streets.rating import read_human_ratings
 from helpers.town import read_town
 from tests.conftest import noise
 
@@ -106,7 +106,7 @@ def test_text_that_looks_like_a_formula_stays_text_and_reads_back():
     ],
 )
 def test_human_ratings_in_their_usual_shapes(rows):
-    table, strangers = read_human_ratings(saved(rows, ";"), ["safety", "liveliness"], ["é.jpg", "b.png"])
+    table, strangers = read_human_ratings(saved(rows, ";"), make_scales(["safety", "liveliness"]), ["é.jpg", "b.png"])
     assert table[["scene", "rating"]].values.tolist() == [["é.jpg", 7.5], ["b.png", 2]] and strangers == ["gone.jpg"]
 
 

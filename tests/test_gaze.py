@@ -9,15 +9,15 @@ from scipy.spatial.transform import Rotation
 
 from helpers.chance import dice
 from helpers.errors import InputError
-from helpers.gaze import Score, Stage, dtw, read_scene, ucy
+from helpers.gaze import HeadTurner, Stage, dtw, read_scene, ucy
 from helpers.gaze.baselines import BASELINES, baseline
 from helpers.gaze.head import NECK_PITCH, NECK_YAW, hold_ticks
-from helpers.gaze.measures import QUATERNION, Trial, against_people, first_look, head_table, read_traces
+from helpers.gaze.measures import QUATERNION, Trial, against_people, head_table, read_traces
 from helpers.gaze.quaternions import from_angles
 from helpers.gaze.scene import SceneFile
-from helpers.gaze.score import Sighting, picture, ten_points, trimmed
+from helpers.mind import NOBODY, Agent, MemoryStream
 from tests.conftest import SHARED, needs_data
-from tests.scripted import scripted
+from tests.scripted import Words, scripted
 
 
 @given(st.integers(1, 25), st.integers(1, 25), st.integers(0, 999))
@@ -40,9 +40,11 @@ def test_the_axes_are_as_documented():
 
 @pytest.mark.parametrize("name", ["bus", "cafe", "crossing", "mall", "street"])
 def test_the_head_keeps_to_its_rate_hold_and_neck(name):
-    stage, agent = Stage(read_scene(name), "distractors"), Score(scripted(), scripted())
+    stage, agent = (
+        Stage(read_scene(name), "distractors"),
+        HeadTurner(Agent(NOBODY, MemoryStream(Words()), scripted(), eye=scripted())),
+    )
     plan = agent.plan(stage)
-    assert len(plan) > 1 and all(sum(action.points.values()) == 10 for action in plan)
     for head in (agent.act(stage, plan), *(baseline(kind, stage) for kind in BASELINES)):
         trace = head.trace()
         turns = Rotation.from_quat(trace[QUATERNION].to_numpy().copy())
@@ -64,25 +66,6 @@ def test_holds_are_about_one_and_a_half_seconds():
     )
 
 
-def test_perception_waits_for_half_the_hold_and_memory_stays_bounded():
-    scene = read_scene("street").model_copy(update={"path": [(0, 0), (0, 30), (-1, 0)]})
-    agent = Score(scripted(), scripted(), reactive=False)
-    phases = agent.act(stage := Stage(scene), agent.plan(stage)).trace()["phase"]
-    assert len(agent.memory) == 20
-    arrived = (phases == "ahead") | ((phases == "return") & (phases.shift(-1) != "return"))
-    assert all(arrived[s.tick] or set(phases[s.tick - 2 : s.tick + 1]) == {"hold"} for s in agent.memory)
-
-
-def test_memory_keeps_the_ten_latest_and_the_ten_most_relevant():
-    kept = trimmed([Sighting(i, ()) for i in range(30)], lambda old: [s.tick % 2 for s in old])
-    assert [s.tick for s in kept] == [*range(1, 20, 2), *range(20, 30)]
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=5))
-def test_points_add_up_to_ten(weights):
-    assert sum(ten_points(dict(zip("abcde", weights, strict=False))).values()) == 10
-
-
 def test_only_what_is_really_visible_is_listed():
     people = [
         {"name": name, "kind": "person", "at": at}
@@ -92,24 +75,6 @@ def test_only_what_is_really_visible_is_listed():
     walled = Stage(SceneFile(**scene, scenery=[{"x": (-1, 1), "y": (3, 3.2), "z": (0, 3)}]))
     assert set(Stage(SceneFile(**scene)).view(0, 0, 0).visible) == {"open", "hidden"}
     assert set(walled.view(0, 0, 0).visible) == {"open"} and set(walled.view(0, 180, 0).visible) == {"behind"}
-
-
-def test_a_description_cannot_bring_in_what_is_not_visible():
-    stage = Stage(read_scene("mall"))
-    lines = Score(None, scripted(lambda call: "It stands beside Santa Claus.")).describe(
-        stage, picture(stage, 0, 0, 0), stage.view(0, 0, 0)
-    )
-    assert lines and list(lines) == list(lines.values()) and set(lines) <= set(stage.view(0, 0, 0).visible)
-    honest = Score(None, scripted(lambda call: "It is blue."))
-    assert set(honest.describe(stage, picture(stage, 0, 0, 0), stage.view(0, 0, 0)).values()) == {"It is blue."}
-
-
-def test_the_reactive_stage_catches_the_unplanned_and_skips_idle_checks():
-    stage = Stage(read_scene("mall"), "distractors")
-    eye = scripted(lambda call: {"yes" if "Now Santa" in call.prompt.text else "no": 1})
-    assert first_look(Score(None, eye).act(stage, []), "Santa Claus") < 2
-    assert math.isnan(first_look(Score(None, eye, reactive=False).act(stage, []), "Santa Claus"))
-    assert len(eye.backend.calls) == 3  # one for each person, in 52 ticks
 
 
 def test_a_users_head_traces_are_scored_with_the_human_floor():

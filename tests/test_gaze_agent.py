@@ -41,7 +41,7 @@ PAIRS = sorted(file.stem for file in (paths.DATA / "pairs").glob("*.yaml"))
 
 
 def agent(rule=lambda call: None, eye=lambda call: None, persona=NOBODY):
-    return Agent(persona, MemoryStream(Words(), recipe="own"), scripted(rule), eye=scripted(eye))
+    return Agent(persona, MemoryStream(Words()), scripted(rule), eye=scripted(eye))
 
 
 def choosing(words):
@@ -67,7 +67,7 @@ def test_names_are_the_eyes_and_no_model_hears_the_scene_files():
     head = HeadTurner(walker).act(stage, HeadTurner(walker).plan(stage))
     calls = walker.model.backend.calls + walker.eye.backend.calls
     told = " ".join(call.prompt.system + call.prompt.text for call in calls).replace(stage.scene.goal, "")
-    assert not [name for name in stage.entities if name in told] and not any(call.prompt.start for call in calls)
+    assert not [name for name in stage.entities if name in told]
     said = " ".join(str(entry["answer"]) for entry in walker.eye.journal.used.values())
     assert all(action.name in said for action in head.actions if action.target) and len(head.actions) > 1
     assert all("Ada Vik" in call.prompt.system and not call.prompt.picture for call in walker.model.backend.calls)

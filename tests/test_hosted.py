@@ -52,7 +52,6 @@ def test_the_verbs_adapt_to_the_server_and_say_how(options, method):
         else:
             named = [json.loads(reply["content"])["answer"] for text, reply in asked if "JSON" in text]
             assert choice[named[0]] == 1 and rating.mean == int(named[-1])
-        assert model.write(Prompt("q", start="I think")).startswith("I think")
 
 
 @pytest.mark.parametrize("prose", ["On a scale of 1 to 10, I say 8", "0 out of 10", "7 or 8", '{"answer": 11}', ""])

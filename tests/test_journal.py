@@ -31,7 +31,7 @@ def test_the_three_modes():
 
 def test_the_key_covers_all_that_changes_an_answer():
     model = scripted()
-    prompts = [Prompt("q"), Prompt("r"), Prompt("q", "s"), Prompt("q", start="I")]
+    prompts = [Prompt("q"), Prompt("r"), Prompt("q", "s"), Prompt("q", page=True)]
     model.write(prompts + [Prompt("q", picture=Picture.of(noise(seed=s))) for s in (1, 2)])
     for options in ({"max_tokens": 5}, {"sentences": 1}, {"temperature": 1}, {"temperature": 1, "replicate": 1}):
         model.write("q", **options)

@@ -19,13 +19,13 @@ from pydantic import BaseModel, Field
 from helpers import load_model, paths
 from helpers.chance import dice
 from helpers.errors import InputError, ModelError
-from helpers.models import Picture, Prompt, load_sensor
+from helpers.models import Page, Picture, Prompt, load_sensor, template
 from helpers.models.calls import Call
 from helpers.models.loading import EMBEDDER, EYE, _local
-from helpers.streets import Senses, load_world
+from helpers.models.stamps import recorded_wording
+from helpers.streets import Eyes, load_world
 from tests.conftest import SHARED, SMALL, TINY, flaneur, needs_data, noise
 
-pytestmark = pytest.mark.live
 PROMPTS = [
     Prompt(f"{scene} {question}", persona)
     for persona in ("You are a shy botanist.", "You are a loud DJ.")
@@ -55,6 +55,7 @@ def plain_chances():
 
 
 @pytest.mark.parametrize("form", ["float32", "int8", "low-memory", "bfloat16"])
+@pytest.mark.live(SMALL, TINY)
 def test_each_form_is_close_to_a_plain_forward_pass(form, monkeypatch, tmp_path):
     from helpers.models.local.weights import has_bfloat16
 
@@ -73,6 +74,7 @@ def test_each_form_is_close_to_a_plain_forward_pass(form, monkeypatch, tmp_path)
     assert chat.engine.tokens_read < sum(len(chat.tokens(p)) + 5 for p in PROMPTS) * 0.6
 
 
+@pytest.mark.live(TINY)
 def test_batched_writing_equals_generate_even_when_the_pool_overflows():
     from helpers.models.local.engine import TreeEngine
 
@@ -85,6 +87,7 @@ def test_batched_writing_equals_generate_even_when_the_pool_overflows():
         assert expected.strip()[: len(text)] == text[: len(expected.strip())]
 
 
+@pytest.mark.live(SMALL)
 def test_the_three_verbs_on_a_real_model():
     class Pet(BaseModel):
         name: str
@@ -94,7 +97,7 @@ def test_the_three_verbs_on_a_real_model():
 
     model = load_model(SMALL)
     assert model.choose("What is the capital of France?", ["Rome", "Paris", "New York"]).best == "Paris"
-    assert model.rate(Prompt("Count upwards.", start="1, 2, 3, 4, 5, 6, 7, 8, 9,"))[10] > 0.5  # "10" is two tokens here
+    assert model.rate(Page("Counting upwards: 1, 2, 3, 4, 5, 6, 7, 8, 9,"))[10] > 0.5  # "10" is two tokens here
     assert model.write("Describe my dog Rex.", schema=Pet).kind == "dog"
     assert len({model.write("Name a hobby.", sentences=1, temperature=1, replicate=i) for i in range(3)}) > 1
     chat = model.backend.chat
@@ -113,6 +116,7 @@ def test_a_small_machine_gets_the_low_memory_form():
     )
 
 
+@pytest.mark.live(EYE)
 def test_the_eye_answers_by_the_picture_and_as_its_own_forward_pass_does():
     from helpers.models.local.engine import PlainEngine
 
@@ -141,11 +145,14 @@ def test_the_papers_own_sensors_plug_in(tmp_path):
     }.items():
         for part in parts:
             part.save_pretrained(tmp_path / name)
-    senses = Senses(
-        None, None, load_sensor(str(tmp_path / "seg"), "segment"), load_sensor(str(tmp_path / "places"), "classify")
+    eyes = Eyes(
+        load_model("blind"),
+        None,
+        load_sensor(str(tmp_path / "seg"), "segment"),
+        load_sensor(str(tmp_path / "places"), "classify"),
     )
-    assert senses.shares([Picture.of(noise())]) == [{"greenery": "high", "buildings": "low", "sky": "low"}]
-    assert senses.kinds([Picture.of(noise())]) == ["canal urban"]
+    (view,) = eyes.describe([Picture.of(noise())])
+    assert view.shares == {"greenery": "high", "buildings": "low", "sky": "low"} and view.kind == "canal urban"
 
 
 def recorded(model):
@@ -158,19 +165,24 @@ def recompute(backend, entries, pictures=None):
     for entry in entries:
         ask = dict(entry["ask"])
         picture = pictures[ask.pop("picture")] if pictures else None
-        prompt = Prompt(ask.pop("text", ""), ask.pop("system", ""), picture, ask.pop("start", ""))
+        prompt = Prompt(ask.pop("text", ""), ask.pop("system", ""), picture, ask.pop("page", False))
         calls.append(Call(ask.pop("verb"), prompt, ask))
         assert calls[-1].key(entry["model"]) == entry["key"]
     return [reply.answer for _, reply in sorted(backend.answer(calls), key=lambda pair: pair[0])]
 
 
-@pytest.mark.parametrize("name", [TINY, SMALL, "HuggingFaceTB/SmolLM2-1.7B-Instruct"])
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=pytest.mark.live(name)) for name in (SMALL, "HuggingFaceTB/SmolLM2-1.7B-Instruct")],
+)
 def test_a_sample_of_recorded_calls_comes_out_the_same_live(name):
+    template.use_wording(recorded_wording("09_model_check", name))
     sample = dice("audit").sample([e for e in recorded(name) if "options" in e["ask"]], 6)
     for entry, answer in zip(sample, recompute(_local(name), sample), strict=True):
         assert answer == pytest.approx(entry["answer"], abs=0.02)
 
 
+@pytest.mark.live(EMBEDDER)
 def test_recorded_embeddings_come_out_the_same_live():
     import base64
 
@@ -183,6 +195,7 @@ def test_recorded_embeddings_come_out_the_same_live():
 
 
 @needs_data
+@pytest.mark.live(EYE)
 def test_recorded_perception_comes_out_the_same_from_the_photos(monkeypatch):
     monkeypatch.setenv("FLANEUR_DATA", str(SHARED))
     pictures = {view.checksum: view for view in load_world("grid").photos["P"].sides()}
@@ -193,6 +206,7 @@ def test_recorded_perception_comes_out_the_same_from_the_photos(monkeypatch):
 
 
 @needs_data
+@pytest.mark.live(SMALL, EYE, EMBEDDER, "facebook/detr-resnet-50")
 def test_notebook_02_goes_from_pixels_to_a_walk(monkeypatch):
     monkeypatch.setenv("FLANEUR_DATA", str(SHARED))
     assert flaneur("run", "02", mode="fresh", model=SMALL, start_at="1G", steps=1, runs=1, interviews=0) == 0
@@ -201,6 +215,7 @@ def test_notebook_02_goes_from_pixels_to_a_walk(monkeypatch):
     assert pd.read_csv("runs/02_street_trials/walks.csv")["path"].tolist() == ["1G-G"]
 
 
+@pytest.mark.live(SMALL, EMBEDDER)
 def test_a_walk_against_a_real_openai_compatible_server(tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -122,12 +122,6 @@ def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
             ), name
 
 
-@pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("[0-9]*.jsonl")), ids=lambda file: file.stem)
-def test_no_recorded_reply_was_opened_for_the_model_beyond_a_label(file):
-    openings = {json.loads(line)["ask"].get("start", "") for line in file.read_text(encoding="utf-8").splitlines()}
-    assert all(re.fullmatch(r"(\w+:)?", opening) for opening in openings)
-
-
 def own_files():
     Path("photos").mkdir()
     for i in range(5):

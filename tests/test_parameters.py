@@ -69,7 +69,7 @@ def test_what_is_not_declared_is_refused(own, name, typed, said):
     ],
 )
 def test_a_comma_within_a_sentence_does_not_divide_it(name, typed, rules):
-    assert checked(find_notebook("guided/06"), {name: typed}) == {name: rules}
+    assert checked(find_notebook("06"), {name: typed}) == {name: rules}
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_a_comma_within_a_sentence_does_not_divide_it(name, typed, rules):
 )
 def test_items_of_the_wrong_kind_are_refused(number, name, typed, said):
     with pytest.raises(InputError, match=said):
-        checked(find_notebook(f"guided/{number}"), {name: typed})
+        checked(find_notebook(number), {name: typed})

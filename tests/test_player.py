@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from helpers import Persona, player, start
+from helpers import Persona, from_notebook, player, start
 from helpers.errors import InputError, Unavailable
 from helpers.player import showing
 from helpers.player.packing import pack
-from helpers.streets import WALKING, AskTheWalker, Errand, Eyes, any_exit, watch_walks
+from helpers.streets import WALKING, Errand, Eyes, any_exit, watch_walks
 from helpers.streets import watching as streets
 from helpers.streets.photos import Photo
 from helpers.streets.world import grid_world
@@ -65,7 +65,7 @@ def walked(study, photos=PHOTOS, size=3):
 
     errand = Errand(grid_world(size, photos), Eyes(scripted(see)), "bakery", max_steps=12)
     agents = study.agents([Persona("Ada Vik", 40), Persona("Bo Lind", 51)], scripted(wary), preset=WALKING)
-    return errand, errand.send(agents, AskTheWalker(), runs=2)
+    return errand, from_notebook("02").send(errand, agents, runs=2)
 
 
 def place_at(actor, time):

@@ -20,14 +20,14 @@ COURSE_NUMBERS = "age annual_income extraversion agreeableness conscientiousness
 
 
 def ada():
-    agent = Agent(ADA, MemoryStream(Words(8), recipe="own"), scripted(), setting="A game.", recalls=2, time_format="%H")
+    agent = Agent(ADA, MemoryStream(Words(8)), scripted(), setting="A game.", recalls=2, time_format="%H")
     agent.observe("I keep bees.", at=0, importance=4)
     return agent
 
 
 def is_ada(agent):
     assert (agent.persona, agent.setting, agent.recalls, agent.time_format) == (ADA, "A game.", 2, "%H")
-    assert agent.memory.recipe.name == "own" and list(agent.memory) == list(ada().memory)
+    assert list(agent.memory) == list(ada().memory)
 
 
 def their_folder(scratch=None, **node):
@@ -46,9 +46,11 @@ def test_an_agent_is_saved_whole_under_the_home_folder(tmp_path, monkeypatch):
     assert read_cast("~") == [ADA]
 
 
-def test_format_1_follows_the_guided_recipe():
-    shutil.unpack_archive(STORED / "format-1.zip")
-    assert load_agent("agent", Words(8)).memory.recipe.name == "guided"
+def test_an_agent_that_was_saved_with_the_guided_recipe_opens_whole():
+    shutil.unpack_archive(STORED / "format-2-guided.zip")
+    agent = load_agent("agent", Words(8))
+    assert (agent.persona, agent.setting) == (Persona("Ada Vik", 40), "A game.")
+    assert [(memory.text, memory.importance) for memory in agent.memory] == [("I keep bees.", 4)]
 
 
 def test_format_2_opens_whole():
@@ -98,7 +100,7 @@ def test_a_loaded_scratch_keeps_its_fields_and_its_prompt():
     scratch = {"first_name": "Mary Ann", "last_name": "Ng", "age": 20, "sex": "Female", "annual_income": 0.0}
     scratch |= {"political_party": "None", "address": "", "fact_sheet": {"pets": ["cat"]}}
     agent = load_agent(their_folder(scratch), Words())
-    assert agent.memory.recipe.name == "own" and agent.persona.role() == (
+    assert agent.persona.role() == (
         "You are Mary Ann Ng, Female, aged 20. Annual income: 0.0. Political party: None. Fact sheet: pets cat."
     )
     agent.save("again", form="cs222")

@@ -1,5 +1,4 @@
 import hashlib
-import json
 import socket
 
 import networkx as nx
@@ -12,36 +11,16 @@ from PIL import Image
 from helpers.errors import InputError, Unavailable
 from helpers.files import downloads
 from helpers.files.pictures import cut_view
-from helpers.mind import Persona
-from helpers.models import Picture
-from helpers.streets import NOBODY, Scene, Search, Senses, load_world, walking
+from helpers.streets import Errand, Eyes, any_exit, load_world
 from helpers.streets.building import world_from_osm, world_from_photos
 from helpers.streets.directions import label_exits
-from helpers.streets.maps import draw_map, ratings_geojson, walks_geojson
+from helpers.streets.maps import walks_geojson
 from helpers.streets.photos import Photo
-from helpers.streets.rating import explain, rate_scenes
-from helpers.streets.world import grid_world
 from tests.conftest import SHARED, needs_data, noise
-from tests.scripted import Words, scripted, sensor
+from tests.scripted import scripted
 from tests.servers import Server
 
 PHOTOS = [Photo(str(i), f"checksum {i}", noise) for i in range(16)]
-
-
-def search(world, shown=PHOTOS[-1], **options):
-    """An eye that sees the target in one photo, and a walker who heeds memories."""
-    sides = {view.checksum for view in shown.sides()}
-
-    def see(call):
-        if "clearly visible" in call.prompt.text:
-            return {"yes" if call.prompt.picture.checksum in sides else "no": 1}
-
-    def think(call):
-        if call.settings.get("options") == sorted(walking.WAYS):
-            return {"explore it": 1 if "already searched" in call.prompt.text else 20, "skip it": 4}
-
-    senses = Senses(scripted(see), sensor(lambda call: {"car": 2, "toaster": 1}))
-    return Search(world, senses, scripted(think), "restaurant", embeddings=Words(), **options)
 
 
 def test_directions_follow_the_heading():
@@ -72,53 +51,6 @@ def test_a_view_looks_where_it_is_pointed():
         (0, 0, 0),
     ]
     assert Photo("p", "c", lambda: panorama, heading=30).view(120).load().getpixel((200, 200)) == (255, 0, 0)
-
-
-def test_a_summary_holds_the_facts_and_no_more():
-    scene = Scene("alley", {"person": 2, "car": 1}, {"greenery": "low"}, ("graffiti",))
-    assert scene.summary() == "An alley with graffiti, little greenery, 2 people, 1 car."
-    assert scene.summary(known=["graffiti", "1 car"]) == "An alley with little greenery, 2 people."
-
-
-@pytest.mark.parametrize(("photo", "node"), [(15, "P"), (6, "G"), (0, "A")])
-def test_the_target_is_found_where_the_picture_shows_it(photo, node):
-    walk = search(grid_world(4, PHOTOS), PHOTOS[photo]).walk()
-    assert walk.found and walk.path[-1] == node
-
-
-def test_memory_shortens_walks_and_the_cap_is_reported():
-    grid = search(grid_world(4, PHOTOS), max_steps=400)
-    steps = {keep: np.mean([len(grid.walk(NOBODY, run, keep).steps) for run in range(40)]) for keep in (True, False)}
-    assert steps[True] < 0.7 * steps[False]
-    short = search(grid_world(4, PHOTOS), max_steps=3).walk()
-    assert not short.found and len(short.steps) == 3
-
-
-def test_the_random_walk_takes_its_known_time():
-    grid = search(grid_world(3, PHOTOS), max_steps=1000)
-    assert np.mean([len(grid.control("random walk", run).steps) for run in range(400)]) == pytest.approx(18, abs=2)
-    assert np.mean([len(grid.control("self-avoiding walk", run).steps) for run in range(100)]) < 9
-
-
-def test_a_node_with_no_picture_is_reported_and_never_described():
-    world = grid_world(2, PHOTOS)
-    del world.photos["B"]
-    options = search(world).walk().steps[0].options.values()
-    assert "1 have no picture: B" in world.report()
-    assert [walking.NO_PICTURE in option.situation for option in options] == [option.node == "B" for option in options]
-
-
-def test_ratings_from_words_and_from_pixels():
-    def judge(call):
-        if call.verb == "rate":
-            return {"9": 1} if "nice" in call.prompt.text else {"2": 1, "4": 1}
-        if call.verb == "choose":
-            return {"yes": 1}
-
-    scenes, raters = {"a": "nice", "b": "grim", "c": Picture.of(noise())}, [Persona("Ann")]
-    table = rate_scenes(scripted(judge), raters, scenes, ["safety"])
-    assert table["expected"].tolist() == [9, 3, 10] and table["rating"][1] in (2, 4)
-    assert explain(scripted(), table, raters, scenes)["to_make_it_10"].str.startswith("It would be a 10").all()
 
 
 def test_a_download_is_verified_and_a_failure_blocks_no_other(monkeypatch):
@@ -156,12 +88,9 @@ def test_a_cut_osm_file_loads_with_its_junctions_merged_and_maps(tmp_path):
     assert nx.utils.graphs_equal(load_world("w.json").graph, world.graph)
     nx.write_graphml(world.graph, "g.graphml")
     assert len(world_from_osm("g.graphml").graph) == 5
-    walk = search(world, max_steps=2).walk(Persona("<script>`${x}{{7*7}}"))
+    (walk,) = Errand(world, Eyes(scripted()), "cafe", max_steps=2).control("random walk", any_exit)
     geojson = walks_geojson(world, [walk])
     assert geojson["features"][0]["geometry"]["coordinates"][0] == pytest.approx((25, 60), abs=1e-3)
-    page = draw_map(geojson).get_root().render()
-    assert "&lt;script&gt;" in page and "${x}" not in page and "{{7" not in page
-    json.dumps(ratings_geojson(world, rate_scenes(scripted(), [NOBODY], {"A": "x"}, ["safety"])), allow_nan=False)
 
 
 @pytest.mark.parametrize("source", [(60, 25), (24.997, 59.998, 25.003, 60.002), "Crossville"])
@@ -208,14 +137,10 @@ def test_a_point_a_box_or_a_name_is_fetched_from_openstreetmap(source, monkeypat
 
 
 @needs_data
-def test_helsinki_has_distinct_labels_and_a_long_walk_keeps_to_its_budget():
+def test_helsinki_has_distinct_labels():
     world = world_from_osm(SHARED / "osm" / "helsinki_centre.osm.bz2")
     assert len(world.graph) > 80 and nx.is_strongly_connected(world.graph)
     assert all(len(world.exits(b, world.arrival(a, b))) == world.graph.out_degree(b) for a, b in world.graph.edges)
-    world.photos = {node: PHOTOS[i % 15] for i, node in enumerate(world.graph)}
-    long = search(world, max_steps=1000, recall=20)
-    assert len(long.walk().steps) == 1000
-    assert max(len(call.prompt.text) for call in long.model.backend.calls) < 3 * walking.MEMORY_BUDGET + 400
 
 
 @needs_data

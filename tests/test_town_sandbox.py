@@ -9,10 +9,10 @@ import pytest
 
 from helpers import Agent, MemoryStream, Persona
 from helpers.chance import dice
-from helpers.errors import CapReached, InputError
+from helpers.errors import CapReached
 from helpers.models import Journal
 from helpers.models.meter import Meter
-from helpers.town import SMALLVILLE, Sandbox, Town, interviews, measures, people_with, read_town
+from helpers.town import SMALLVILLE, Sandbox, interviews, measures, people_with, read_town
 from helpers.town.diary import days_from_first
 from helpers.town.plans import actions_in
 from tests.scripted import Words, scripted
@@ -22,7 +22,7 @@ FERNHILL, HOUR, DAY = read_town("fernhill"), 60, 1440
 
 
 def sandbox(model, layout=FERNHILL, count=None, **options):
-    stream = MemoryStream(Words(), SMALLVILLE, recipe="own")
+    stream = MemoryStream(Words(), SMALLVILLE)
     return Sandbox(layout, [Agent(p, stream.copy(), model, recalls=3) for p in layout.personas(count)], **options)
 
 
@@ -110,14 +110,13 @@ def test_a_guest_may_stay_away():
     assert guests["in_diary"].sum() >= 3 and not guests["came"].any()
 
 
-def test_each_decision_is_on_record_and_no_reply_is_opened(lived):
+def test_each_decision_is_on_record(lived):
     went = next(d for d in lived.decisions if d.kind == "where" and d.answer == "the park" and d.agent != "Odile")
     assert went.question.endswith("Where will you be at 3 pm today?") and went.chances["the park"] == 1
     assert "Today is Tuesday 14 February." in went.prompt.system and re.search(r"- Monday 1\d:30", went.prompt.text)
     assert any("party" in hit.memory.text and 0 <= hit.relevance <= 1 for hit in went.recalled)
     spoken = [(d.agent, d.answer) for d in lived.decisions if d.kind == "line"]
     assert spoken == [line for talk in lived.talks for line in talk.lines]
-    assert not any(call.prompt.start for call in lived["Wren"].agent.model.backend.calls)
     assert len(measures.decisions_table(lived.decisions)) == len(lived.decisions)
 
 
@@ -181,8 +180,6 @@ def test_a_day_may_run_past_midnight():
     town.run(day=2)
     assert [at for at, *_ in town.track] == [*range(18 * HOUR, 26 * HOUR, 5), *range(42 * HOUR, 50 * HOUR, 5)]
     assert list(town["Ada"].diary.values()) == [25 * HOUR] and where(town)[25 * HOUR + 30, "Ada"] == "hall"
-    with pytest.raises(InputError, match="past midnight"):
-        Town(layout, scripted(), Words())
 
 
 def test_a_user_can_chat_plant_and_change_and_only_those_present_notice():
@@ -202,15 +199,8 @@ def test_a_user_can_chat_plant_and_change_and_only_those_present_notice():
     assert where(town)[15 * HOUR + 30, "Bram"] == "cafe" and len(town.replans) >= 3
 
 
-def test_a_resident_of_the_guided_town_can_be_asked_too():
-    town = Town(read_town("alderwick"), scripted(), Words(), 2)
-    assert town["Bram"].interview("Who are you?").memories and town["Bram"].chat("I keep bees.").text
-    assert any("bees" in memory.text for memory in town["Bram"].agent.memory)
-
-
-@pytest.mark.parametrize("make", [lambda: sandbox(scripted(), count=1), lambda: Town(FERNHILL, scripted(), Words(), 1)])
-def test_listing_the_ticks_ends_and_passes_no_time(make):
-    town = make()
+def test_listing_the_ticks_ends_and_passes_no_time():
+    town = sandbox(scripted(), count=1)
     assert list(town.ticks("11:00", day=2)) == [*range(600, 960, 5), *range(DAY + 600, DAY + 660, 5)]
     assert not town.track
 

@@ -1,35 +1,37 @@
 """The errand's loop, the walker's choices and memories, and its accounts afterwards."""
 
+import inspect
 import math
 import re
 
 import numpy as np
 import pytest
 
-from helpers import Persona, start
+from helpers import Group, Persona, from_notebook, start
 from helpers.errors import InputError
 from helpers.models import Picture, Prompt, load_model
 from helpers.streets import (
     NOBODY,
     WALKING,
-    AskTheWalker,
     Errand,
     Eyes,
     any_exit,
     consistency,
     least_visited,
     named_route,
-    picking,
     pull_of_the_known,
     reasons,
     recall_routes,
     route_score,
 )
+from helpers.streets.watching import walks_replay
 from helpers.streets.world import grid_world
 from tests.conftest import noise
 from tests.scripted import scripted, sensor
-from tests.test_streets import PHOTOS, search
+from tests.test_streets import PHOTOS
 
+walking = from_notebook("02")
+send = walking.send
 SCENES = {photo.view().checksum: f"A street with sight{i}." for i, photo in enumerate(PHOTOS)}
 
 
@@ -64,14 +66,14 @@ def walkers(study, rule=wary, cast=(NOBODY,), **options):
 def test_a_view_is_the_eyes_own_words_and_the_detector_is_optional():
     eye, picture = scripted(lambda call: "A quiet\nlane."), Picture.of(noise())
     assert Eyes(eye).describe([picture, picture])[1].summary() == "A quiet lane."
-    assert [call.prompt.start for call in eye.backend.calls] == [""]
+    assert len(eye.backend.calls) == 1
     counted = Eyes(eye, sensor(lambda call: {"person": 2, "car": 1, "toaster": 1})).describe([picture])[0]
     assert counted.summary() == "A quiet lane. Counted: 2 people, 1 car."
 
 
 @pytest.mark.parametrize(("photo", "node"), [(15, "P"), (6, "G"), (0, "A")])
 def test_a_walk_ends_where_the_eye_sees_the_target(study, photo, node):
-    (walk,) = errand(shown=PHOTOS[photo]).send(walkers(study), AskTheWalker())
+    (walk,) = send(errand(shown=PHOTOS[photo]), walkers(study))
     assert walk.found and walk.path[-1] == node
     assert walk.walker.memory[-1].text == f"I came to {node} and found a restaurant."
 
@@ -86,7 +88,7 @@ def test_the_controls_take_their_known_times():
 
 def test_only_a_model_that_reads_its_memories_avoids_known_places(study):
     def pull(agents, **options):
-        walks = errand(max_steps=12).send(agents, AskTheWalker(**options), 4)
+        walks = send(errand(max_steps=12), agents, 4, **options)
         return np.mean([pull_of_the_known(walk) for walk in walks])
 
     assert pull(walkers(study)) < 0.05
@@ -95,68 +97,87 @@ def test_only_a_model_that_reads_its_memories_avoids_known_places(study):
     assert pull(study.agents([NOBODY], study.blind)) == pytest.approx(1, abs=1e-4)
 
 
-def test_memories_hold_what_was_seen_and_done_and_no_reply_is_opened(study):
+def test_memories_hold_what_was_seen_and_done(study):
     agents = walkers(study)
-    (walk,) = errand(max_steps=8).send(agents, AskTheWalker())
+    (walk,) = send(errand(max_steps=8), agents)
     reasons([(walk, walk.steps[0])])
     recall_routes([walk])
     forms = r"I came to \w and (saw no|found a) restaurant\.|Down the street to \w I saw: A street with sight\d+\."
     assert all(re.fullmatch(forms, memory.text) for memory in walk.walker.memory)
-    assert not any(call.prompt.start for call in agents[0].model.backend.calls)
     assert len(agents[0].memory) == 0
 
 
 def test_a_step_keeps_what_a_replay_needs(study):
-    (walk,) = errand(max_steps=2).send(walkers(study, cast=[Persona("Ann Lee", 9)]), AskTheWalker())
+    (walk,) = send(errand(max_steps=2), walkers(study, cast=[Persona("Ann Lee", 9)]))
     back = walk.steps[1].options["back"]
     assert back.node == "A" and back.view.words == SCENES[back.picture.checksum] == "A street with sight0."
-    assert back.choice["yes"] == pytest.approx(0.2) and back.situation == back.choice.prompt.text
-    assert "Ann Lee" in back.choice.prompt.system and "a restaurant" in back.choice.prompt.system
-    assert len(back.recalled) == 2 and all(hit.memory.text in back.situation for hit in back.recalled)
+    decision = walk.steps[1].decision
+    asked = decision.asked["back"]
+    assert decision.chances["back"] == pytest.approx(0.2) and study.decisions[1] is decision
+    assert "Ann Lee" in asked.prompt.system and "a restaurant" in asked.prompt.system
+    assert len(asked.recalled) == 2 and all(hit.memory.text in asked.prompt.text for hit in asked.recalled)
     assert sum(option.probability for option in walk.steps[1].options.values()) == pytest.approx(1, abs=1e-5)
     assert walk.steps[1].importance == 2
 
 
 def test_a_walk_does_not_depend_on_who_walks_beside_it(study):
     ann, bo = walkers(study, cast=[Persona("Ann"), Persona("Bo")])
-    alone, together = (errand(max_steps=8).send(group, AskTheWalker(), 2) for group in ([bo], [ann, bo]))
+    alone, together = (send(errand(max_steps=8), group, 2) for group in ([bo], [ann, bo]))
     assert [walk.path for walk in alone] == [walk.path for walk in together[2:]]
 
 
 def test_reflection_fires_on_the_way_and_recall_brings_it_to_a_choice(study):
-    (walk,) = errand(max_steps=6).send(walkers(study, threshold=12, questions=1), AskTheWalker(recall=20))
+    (walk,) = send(errand(max_steps=6), walkers(study, threshold=12, questions=1), recall=20)
     insights = [memory.text for memory in walk.walker.memory if memory.kind == "reflection"]
-    assert insights and any(text in walk.steps[-1].taken.situation for text in insights)
+    assert insights and any(text in walk.steps[-1].decision.prompt.text for text in insights)
 
 
-def test_a_prompt_keeps_to_its_budget_and_the_record_shows_what_fitted(study):
-    (walk,) = errand(10, max_steps=60).send(walkers(study), AskTheWalker(recall=100))
-    last = walk.steps[-1].taken
-    assert len(last.situation) < 3 * picking.MEMORY_BUDGET + 100 and f"street to {last.node} " in last.situation
-    assert last.situation.count("\n- ") == len(last.recalled) < len(walk.walker.memory)
+def test_a_prompt_holds_as_many_memories_as_recall_asks_for(study):
+    (walk,) = send(errand(10, max_steps=30), walkers(study), recall=40)
+    last = walk.steps[-1].decision
+    assert last.prompt.text.count("\n- ") == len(last.recalled) >= 41
+
+
+def test_a_student_changes_the_walker_in_one_short_function_and_the_player_shows_it(study, monkeypatch):
+    def choose(junctions, sharpness, recall):
+        return Group(at.walker for at in junctions).decide("Which way?", [list(at.exits) for at in junctions])
+
+    assert len(inspect.getsource(walking.choose).splitlines()) < 20
+    monkeypatch.setattr(walking, "choose", choose)
+    small = errand(max_steps=3)
+    walks = send(small, walkers(study, lambda call: {"forward": 3, "left": 1, "right": 1, "back": 1, "2": 1}))
+    first = walks_replay(small, walks).actors[0].decisions[0]
+    assert sorted(first.chances.values()) == [0.25, 0.75]
+    assert [question.prompt.splitlines()[-1] for question in first.questions] == ["Which way?"]
+
+
+def test_a_decision_about_something_else_than_the_directions_is_refused(study):
+    small, agents = errand(), walkers(study, lambda call: None)
+    with pytest.raises(InputError, match="Offer the directions"):
+        small.move(small.look([small.begin("Ann", 1, agents[0])]), agents.decide("Where to?", ["B", "E"]))
 
 
 def test_what_is_new_is_the_walkers_own_answer(study):
     def rule(call):
         return "Only a bench." if "What is new" in call.prompt.text else wary(call)
 
-    (walk,) = errand(max_steps=2).send(walkers(study, rule), AskTheWalker(novel_only=True))
-    assert "sight" in walk.steps[0].taken.situation and "I saw: Only a bench." in walk.steps[1].taken.situation
+    (walk,) = send(errand(max_steps=2), walkers(study, rule), novel_only=True)
+    assert (
+        "sight" in walk.steps[0].decision.prompt.text and "I saw: Only a bench." in walk.steps[1].decision.prompt.text
+    )
 
 
 def test_a_node_with_no_picture_is_never_described(study):
     small = errand(2)
     del small.world.photos["B"]
-    options = small.send(walkers(study), AskTheWalker())[0].steps[0].options.values()
-    assert {option.node: picking.NO_PICTURE in option.situation for option in options} == {"B": True, "C": False}
+    step = send(small, walkers(study))[0].steps[0]
+    asked = {option.node: step.decision.asked[direction].prompt.text for direction, option in step.options.items()}
+    assert {node: walking.NO_PICTURE in text for node, text in asked.items()} == {"B": True, "C": False}
+    assert "1 have no picture: B" in small.world.report()
 
 
-@pytest.mark.parametrize("recipe", ["own", "guided"])
-def test_the_question_decides_what_a_walker_recalls(study, recipe):
-    if recipe == "own":
-        (walk,) = errand().send(walkers(study), AskTheWalker())
-    else:
-        walk = search(grid_world(4, PHOTOS)).walk()
+def test_the_question_decides_what_a_walker_recalls(study):
+    (walk,) = send(errand(), walkers(study))
     before, preset = len(walk.walker.memory), walk.walker.memory.preset
     find, first = walk.walker.memory[-1], walk.walker.memory[1]
     assert "found a restaurant" in find.text
@@ -168,7 +189,7 @@ def test_the_question_decides_what_a_walker_recalls(study, recipe):
 
 
 def test_route_recall_cannot_be_copied_but_can_be_worked_out(study):
-    (walk,) = errand(10, max_steps=15).send(walkers(study), AskTheWalker())
+    (walk,) = send(errand(10, max_steps=15), walkers(study))
     prompt, nodes = recall_routes([walk])[0].prompt.text, errand(10).world.graph
     assert route_score(named_route(prompt, nodes), walk.path) < 0.6
     assert named_route("\n".join(sorted(line for line in prompt.split("\n") if line[:1] == "-")), nodes) == walk.path
@@ -185,10 +206,7 @@ def test_one_or_two_runs_give_no_interval():
 @pytest.mark.parametrize(
     ("make", "named"),
     [
-        (lambda: AskTheWalker(sharpness=-2), "sharpness"),
-        (lambda: AskTheWalker(recall=1.5), "recall"),
         (lambda: Errand(grid_world(2, PHOTOS), None, " "), "target"),
-        (lambda: errand().control("random walk", AskTheWalker()), "needs agents"),
         (lambda: errand().control("random walk", any_exit)[0].interview("Why?"), "no agent"),
     ],
 )

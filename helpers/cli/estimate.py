@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.cli.execute import execute
-from helpers.cli.notebooks import Job
+from helpers.cli.job import Job
 from helpers.cli.stopping import Brake
 
 

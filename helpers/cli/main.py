@@ -1,7 +1,6 @@
 """Run, record, estimate and sweep notebooks, and grade exercises."""
 
 import argparse
-import os
 import shutil
 import signal
 import sys
@@ -12,10 +11,11 @@ from typing import Any
 
 from helpers import paths
 from helpers.cli.caps import CAPS, Caps
-from helpers.cli.notebooks import Job, all_notebooks, as_recorded, find_notebook, name_of
+from helpers.cli.job import Job
 from helpers.cli.parameters import checked, defaults
 from helpers.cli.stopping import Brake
 from helpers.errors import CapReached, FlaneurError, InputError
+from helpers.notebooks import all_notebooks, find_notebook
 
 
 def path(typed: str) -> Path:
@@ -29,9 +29,7 @@ def parser() -> argparse.ArgumentParser:
 
     def for_notebooks(name: str, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.add_argument(
-            "notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04 or guided/04, or a path"
-        )
+        command.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04, or a path")
         command.add_argument(
             "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter"
         )
@@ -68,11 +66,9 @@ def jobs(args: argparse.Namespace) -> list[Job]:
     if vars(args).get("workers") is not None and args.workers < 1:
         raise InputError(f"--workers is {args.workers}. Give 1 or more.")
     notebooks = list(dict.fromkeys(notebooks))
-    names = [name_of(notebook) for notebook in notebooks]
+    names = [notebook.stem for notebook in notebooks]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two of these notebooks are called {twice[0]}. Rename one, or give each its own command.")
-    if args.command != "record" and os.environ.get("FLANEUR_RECORDINGS"):
-        notebooks = [as_recorded(notebook) for notebook in notebooks]
     given = dict(args.p)
     anywhere = {name for notebook in notebooks for name in defaults(notebook)} - set(CAPS)
     return [

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from helpers.cli.notebooks import all_notebooks, code_cells, find_notebook
 from helpers.errors import InputError
 from helpers.files.text import parse_yaml
+from helpers.notebooks import all_notebooks, code_cells, find_notebook
 
 __all__ = ["all_notebooks", "checked", "defaults", "find_notebook"]
 

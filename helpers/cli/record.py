@@ -9,7 +9,7 @@ import nbformat
 
 from helpers import paths
 from helpers.cli.execute import execute, in_checkout
-from helpers.cli.notebooks import GUIDED, Job
+from helpers.cli.job import Job
 from helpers.cli.stopping import Brake
 from helpers.errors import InputError
 from helpers.models.journal import Journal, line_of, recording
@@ -25,8 +25,6 @@ def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, A
     """Run the notebook, live where needed, and write every call that it used. Calls already journalled are reused."""
     notebook, name, parameters = job
     target = ((to or SHIPPED).expanduser() / f"{name}.jsonl").resolve()
-    if name.startswith(f"{GUIDED}_") and target.parent == SHIPPED:
-        raise InputError("The shipped recordings of the guided notebooks never change. Give --to FOLDER for your own.")
     defining = {
         key: value for key, value in parameters.items() if key not in ("mode", "max_calls", "budget_usd", "out")
     }

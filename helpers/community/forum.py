@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 from langchain_core.embeddings import Embeddings
 
-from helpers import moved
 from helpers.community.lookup import Lookup
 from helpers.errors import InputError
 from helpers.mind import Agent, Answer, MemoryStream, Persona, cast_table
@@ -102,7 +101,6 @@ class Forum:
     model: Model
     embeddings: Embeddings
     seed: int = 0
-    plain: bool = False  # read by the guided phases alone
     window: int = 3  # the N of "the last N posts" and "the last N comments"
     threshold: float = 45.0
     members: list[Member] = field(default_factory=list)
@@ -198,8 +196,3 @@ class Forum:
         """A row for each comment."""
         columns = ["id", "post_id", "parent_id", "author", "text", "stance", "round", "conduct"]
         return pd.DataFrame(self.comments, columns=columns).astype({"parent_id": "Int64"})
-
-
-__getattr__ = moved.names(
-    __name__, **dict.fromkeys(["DESCRIPTION", "TOPIC", "describe", "found"], "helpers.guided.community")
-)

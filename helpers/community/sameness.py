@@ -1,15 +1,10 @@
 """How alike a forum's comments are. The same code measures agents' threads and people's."""
 
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from helpers.chance import dice
 from helpers.models import Sensor
-from helpers.report.stats import bootstrap, proportion
-from helpers.report.wording import distinct_share, similarities, words
+from helpers.report.wording import distinct_share, words
 
 CLAIMS = {"agrees": "The writer agrees.", "disagrees": "The writer disagrees.", "asks": "The writer asks a question."}
 SAMPLE_WORDS = 300
@@ -35,25 +30,3 @@ def distinct_in_samples(texts: Sequence[str], n: int, size: int = SAMPLE_WORDS) 
                 break
         shares.append(distinct_share(sample, n))
     return shares
-
-
-def sameness(threads: Sequence[Sequence[str]], embeddings: Any, judge: Sensor, judged: int = 100) -> pd.DataFrame:
-    """A row for each measure, with its interval.
-
-    A thread is the texts of its comments. At most `judged` are labelled.
-    """
-    texts = [text for thread in threads for text in thread]
-    within = [similarities(t, embeddings)[np.triu_indices(len(t), 1)].mean() for t in threads if len(t) > 1]
-    labels = label(dice("judged").sample(texts, min(judged, len(texts))), judge)
-    spread = {n: distinct_in_samples(texts, n) for n in (1, 2)}
-    rows = {
-        "similarity within a thread": bootstrap(within),
-        **{
-            name: (np.mean(spread[n]), *np.percentile(spread[n], [2.5, 97.5]))
-            for n, name in ((1, "distinct words"), (2, "distinct word pairs"))
-        },
-        "words in a comment": bootstrap([len(words(text)) for text in texts]),
-        "does not just agree (model-labelled)": proportion([name != "agrees" for name in labels]),
-        "disagrees (model-labelled)": proportion([name == "disagrees" for name in labels]),
-    }
-    return pd.DataFrame(rows, index=["mean", "low", "high"]).T

@@ -1,20 +1,6 @@
 """For teaching: the model check, the exercises and their grading."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from helpers import moved
-
-if TYPE_CHECKING:
-    from helpers.course.fitness import CHECKS
-    from helpers.course.verdicts import Check, is_fit, run_check
-
-__all__ = ["CHECKS", "Check", "is_fit", "run_check"]
-
-# Imported on first use, so that an exercise's check starts at once.
-__getattr__ = moved.names(
-    __name__,
-    CHECKS="helpers.course.fitness",
-    Check="helpers.course.verdicts",
-    is_fit="helpers.course.verdicts",
-    run_check="helpers.course.verdicts",
-)
+# __init__.pyi lists the names. Each is imported on first use, so that an exercise's check starts at once.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -28,7 +28,7 @@ def scenes() -> list[str]:
 
 def someone(model: Model, setting: str = "", memories: Any = ()) -> Agent:
     """An agent who recalls all its memories for every question, so that no embedder's fault counts as the model's."""
-    stream = MemoryStream(load_embeddings("blind", journal=model.journal), model=model, recipe="own")
+    stream = MemoryStream(load_embeddings("blind", journal=model.journal), model=model)
     for text in memories:
         stream.remember(text, 0, importance=5)
     return Agent(NOBODY, stream, model, setting=setting, recalls=len(stream))

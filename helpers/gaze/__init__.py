@@ -1,8 +1,5 @@
 """Where a walking agent looks: SCORE (Hwang et al. 2025)."""
 
-from typing import TYPE_CHECKING
-
-from helpers import moved
 from helpers.gaze import ucy
 from helpers.gaze.baselines import BASELINES, baseline
 from helpers.gaze.eyesight import sights_table, view_names
@@ -22,43 +19,3 @@ from helpers.gaze.quaternions import dtw
 from helpers.gaze.scene import Stage, read_scene
 from helpers.gaze.turner import HeadTurner, Outing, act_all, plan_all
 from helpers.gaze.views import animation, plot_frames, plot_panorama, plot_stages, plot_traces
-
-if TYPE_CHECKING:
-    from helpers.guided.score import DRIVERS, Score
-
-__all__ = [
-    "BASELINES",
-    "DRIVERS",
-    "MOTIVES",
-    "QUATERNION",
-    "Glance",
-    "HeadTurner",
-    "Outing",
-    "Panorama",
-    "Score",
-    "Stage",
-    "Trial",
-    "act_all",
-    "against_people",
-    "animation",
-    "baseline",
-    "decisions_table",
-    "dtw",
-    "head_table",
-    "looks_table",
-    "pairs_table",
-    "plan_all",
-    "plot_frames",
-    "plot_panorama",
-    "plot_stages",
-    "plot_traces",
-    "read_pair",
-    "read_panoramas",
-    "read_scene",
-    "read_traces",
-    "sights_table",
-    "ucy",
-    "view_names",
-]
-
-__getattr__ = moved.names(__name__, DRIVERS="helpers.guided.score", Score="helpers.guided.score")

@@ -120,7 +120,7 @@ def decide(moments: Sequence[Moment]) -> list[Glance]:
     minds = [in_mind(moment.agent) for moment in moments]
 
     def asked(which: Sequence[int]) -> tuple[Group, dict[str, Any]]:
-        recall = {"among": [minds[i] for i in which], "k": LATEST + RELEVANT, "budget": 2000, "cue": ""}
+        recall = {"among": [minds[i] for i in which], "k": LATEST + RELEVANT, "cue": ""}
         return Group(moments[i].agent for i in which), {"picture": [moments[i].picture for i in which], **recall}
 
     group, context = asked(range(len(moments)))

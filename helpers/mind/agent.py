@@ -1,21 +1,21 @@
 """An agent: a persona, a memory stream and a model to think with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from helpers.mind import asking
+from helpers.mind import asking, deciding, insights
 from helpers.mind.asking import Question, Sight, Words
-from helpers.mind.memory import KINDS, Memory, MemoryStream, When, as_time, listed
+from helpers.mind.decisions import Decision, Decisions
+from helpers.mind.memory import Memory, MemoryStream, When, as_time, listed
 from helpers.mind.persona import Persona
 from helpers.mind.saving import save_agent
-from helpers.models import Choice, Model, Prompt, Rating, Template
+from helpers.models import Choice, Model, Page, Rating, Template
 from helpers.report.display import card
 
-INTERVIEW = Template(
-    "interview", "You remember:\n{memories}\n\nAnswer as yourself, only from what you remember. {question}"
-)
 CHATTED = Template("chat so far", "Your talk so far:\n{earlier}\n{speaker} now says: {words}")
 DESCRIBE = Template("what a picture shows", "What do you see?")
 CHAT_TURNS = 6  # exchanges that a chat carries
@@ -45,8 +45,9 @@ class Agent:
         ada.rate("How much do you like honey?", 1, 10).mean
         ada.say("A friend greets you.")
 
-    `observe`, `reflect` and `chat` change the agent, and asking does not. Each asking verb also takes `picture`
-    (a path or a PIL image), `cue` (what to recall, if not the question), `k` (how many memories) and `kinds`.
+    `observe`, `reflect` and `chat` change the agent's memory, and asking does not. Each asking verb takes a question
+    or a `Page`. It also takes `picture` (a path or a PIL image), `cue` (what to recall, if not the question), `k` (how
+    many memories), `kinds`, and `memories` (to show these, and retrieve none).
     """
 
     persona: Persona
@@ -60,6 +61,8 @@ class Agent:
     eye: Model | None = None  # answers the questions that come with a picture, in place of `model`
     recalls: int = 5  # memories that come to mind for a question
     time_format: str = ""  # such as "%A %H:%M", to show when each memory was made
+    log: Decisions = field(default_factory=Decisions, repr=False, compare=False)  # in a study, `study.decisions`
+    decided: int = 0  # how many decisions it has made
 
     def __post_init__(self) -> None:
         self.memory.model = self.memory.model or self.model
@@ -98,10 +101,10 @@ class Agent:
         return memory
 
     def recall(
-        self, query: str, now: When | None = None, k: int = 5, budget: int = 500, **options: Any
+        self, query: str, now: When | None = None, k: int = 5, budget: int | None = None, **options: Any
     ) -> tuple[str, list[Memory]]:
-        """The best memories as a list for a prompt, within `budget` tokens, and those memories."""
-        options.setdefault("touch", self.memory.recipe.recall_is_access)
+        """The best memories as a list for a prompt, and those memories. A `budget` of tokens leaves out the last."""
+        options.setdefault("touch", False)
         hits = self.memory.retrieve(query, self.memory.latest() if now is None else now, k, **options)
         text, memories = listed([hit.memory for hit in hits], budget, self.time_format)
         return text or "- nothing", memories
@@ -112,7 +115,7 @@ class Agent:
 
     def choose(
         self,
-        question: str,
+        question: str | Page,
         options: Sequence[str],
         *,
         ordered: bool = False,
@@ -123,9 +126,23 @@ class Agent:
         """The chance of each option: take `.best`, or `.draw()`. `ordered` options are shown as given."""
         return asking.choose([Question(self, question, picture, cue, recall)], [options], ordered)[0]
 
+    def decide(
+        self,
+        question: str | Page,
+        options: Sequence[str],
+        *,
+        at: When | None = None,
+        kind: str = "",
+        sharpness: float = 1.0,
+        rng: Random | None = None,
+        **asked: Any,
+    ) -> Decision:
+        """`choose`, and then draw an answer and put it on record. See `Group.decide`."""
+        return deciding.from_one_question(self, self.choose(question, options, **asked), at, kind, sharpness, rng)
+
     def rate(
         self,
-        question: str,
+        question: str | Page,
         low: int = 1,
         high: int = 10,
         *,
@@ -138,7 +155,7 @@ class Agent:
 
     def say(
         self,
-        situation: str,
+        situation: str | Page,
         sentences: int = 2,
         *,
         temperature: float = 0.7,
@@ -151,35 +168,22 @@ class Agent:
         return asking.say([Question(self, situation, picture, cue, recall)], sentences, temperature, take)[0]
 
     def interview(self, question: str, now: When | None = None, sentences: int = 2, **options: Any) -> Answer:
-        """An answer from retrieved memories, shown beside them. `options` go to `pose`."""
+        """An answer from retrieved memories, shown beside them. `options` are those of recall, such as `k`."""
         return interview_all([self], question, now, sentences, **options)[0]
 
     def chat(self, words: str, now: When | None = None, speaker: str = "A visitor") -> Answer:
         """Like an interview, but the agent remembers the exchange, and has your earlier ones in mind."""
         tag = f"chat with {speaker}"
-        earlier, _ = listed([memory for memory in self.memory if memory.about == tag][-CHAT_TURNS:][::-1], 800)
+        earlier, _ = listed([memory for memory in self.memory if memory.about == tag][-CHAT_TURNS:])
         asked = CHATTED(earlier=earlier, speaker=speaker, words=words) if earlier else words
         answer = replace(self.interview(asked, now, cue=words), question=words)
         self.observe(f'{speaker} said to me: "{words}" I replied: "{answer.text}"', now, about=tag)
         return answer
 
-    def pose(
-        self,
-        question: str,
-        now: When | None = None,
-        k: int = 5,
-        budget: int = 500,
-        kinds: Sequence[str] = KINDS,
-        start: str = "",
-        cue: str | None = None,
-    ) -> tuple[Prompt, list[Memory]]:
-        """The prompt of an interview question, and the memories in it. `start` is for the guided recipes."""
-        text, memories = self.recall(question if cue is None else cue, now, k, budget, touch=False, kinds=kinds)
-        return self.prompt(INTERVIEW(memories=text, question=question), start), memories
-
-    def prompt(self, text: str, start: str = "") -> Prompt:
-        """A text as it is put to this agent, with no memories. `start` is for the guided recipes."""
-        return Prompt(text, asking.who_and_where(self), start=start)
+    def forget(self) -> None:
+        """Lose every memory, as a control for what memory does."""
+        self.memory.rewind([])
+        self.unreflected = 0.0
 
     def copy(self) -> "Agent":
         """A twin with the same memories, which goes its own way from here."""
@@ -194,30 +198,34 @@ class Agent:
 
 
 def reflect_all(agents: Sequence[Agent], now: When | str | None = None, topic: str = "") -> list[list[Memory]]:
-    """Each agent's new insights. Agents who reflect by one recipe at one time go as one batch."""
+    """Each agent's new insights. Agents who reflect at one time go as one batch."""
     if isinstance(now, str):  # a topic, given in the place of the time
         return reflect_all(agents, None, now)
-    batches: dict[Any, dict[int, Agent]] = {}
+    batches: dict[datetime, dict[int, Agent]] = {}
     for i, agent in enumerate(agents):
-        when = agent.memory.latest() if now is None else as_time(now)
-        batches.setdefault((agent.memory.recipe, when), {})[i] = agent
-    insights: dict[int, list[Memory]] = {}
-    for (recipe, when), batch in batches.items():
-        insights.update(zip(batch, recipe.reflect(list(batch.values()), when, topic), strict=True))
+        batches.setdefault(agent.memory.latest() if now is None else as_time(now), {})[i] = agent
+    drawn: dict[int, list[Memory]] = {}
+    for when, batch in batches.items():
+        drawn.update(zip(batch, insights.reflect(list(batch.values()), when, topic), strict=True))
     if not topic:
         for agent in agents:
             agent.unreflected = 0.0
-    return [insights[i] for i in range(len(agents))]
+    return [drawn[i] for i in range(len(agents))]
 
 
 def interview_all(
-    agents: Sequence[Agent], question: str, now: When | None = None, sentences: int = 2, **options: Any
+    agents: Sequence[Agent],
+    question: str,
+    now: When | None = None,
+    sentences: int = 2,
+    cue: str | None = None,
+    **recall: Any,
 ) -> list[Answer]:
-    """One question to many agents, as one batch for each model."""
-    posed = [agent.pose(question, now, **options) for agent in agents]
-    texts: dict[int, str] = {}
-    for model in dict.fromkeys(agent.model for agent in agents):
-        prompts = {i: prompt for i, (prompt, _) in enumerate(posed) if agents[i].model is model}
-        replies = model.write(list(prompts.values()), sentences=sentences, max_tokens=100)
-        texts.update(zip(prompts, replies, strict=True))
-    return [Answer(agent.name, question, texts[i], tuple(posed[i][1])) for i, agent in enumerate(agents)]
+    """One question to many agents. Recency counts from each agent's own last moment, whatever `now` is."""
+    said = asking.interview([Question(agent, question, cue=cue, recall=recall) for agent in agents], sentences)
+    return [answer_of(agent, question, words) for agent, words in zip(agents, said, strict=True)]
+
+
+def answer_of(agent: Agent, question: str, words: Words) -> Answer:
+    memories = sorted((hit.memory for hit in words.recalled), key=lambda memory: memory.id)
+    return Answer(agent.name, question, str(words), tuple(memories))

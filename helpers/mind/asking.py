@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,11 +13,12 @@ from helpers.errors import InputError
 from helpers.files.pictures import open_picture
 from helpers.mind.memory import Hit, Memory, MemoryStream, listed
 from helpers.mind.persona import NOBODY, Persona
-from helpers.models import Choice, Model, Picture, Prompt, Rating, Template
+from helpers.models import Choice, Model, Page, Picture, Prompt, Rating, Template
 from helpers.models.embeddings import Embedder
 
 REMEMBERED = Template("memories, then the question", "You remember:\n{memories}\n\n{question}")
 VOICE = Template("own voice", "{question}\nReply as {who}, in {length}.")
+FROM_MEMORY = Template("interview", "Answer as yourself, only from what you remember. {question}")
 RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories", "among", "also")
 Sight = Picture | Image.Image | str | PathLike[str] | None
 
@@ -41,16 +42,16 @@ class Mind(Protocol):
 
 @dataclass(frozen=True)
 class Question:
-    """One question to one agent. `cue` is what to recall for it, and `recall` holds the options of `recollect`."""
+    """A question or page for one agent. `cue` is what to recall for it; `recall` holds the options of `recollect`."""
 
     agent: Mind
-    text: str
+    text: str | Page
     picture: Sight = None
     cue: str | None = None
     recall: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.text, str) or not self.text.strip():
+        if not isinstance(self.text, str | Page) or not str(self.text).strip():
             raise InputError(f"A question needs some text; got {self.text!r}.")
         if unknown := set(self.recall) - set(RECALL_OPTIONS):
             raise TypeError(
@@ -59,7 +60,15 @@ class Question:
 
     @property
     def query(self) -> str:
-        return self.text if self.cue is None else self.cue
+        if self.cue is not None:
+            return self.cue
+        return self.text.filled().text if isinstance(self.text, Page) else self.text
+
+    @property
+    def retrieves(self) -> bool:
+        """Whether the agent's memory is searched for it."""
+        has_room = self.text.recalls if isinstance(self.text, Page) else True
+        return has_room and self.recall.get("memories") is None and self.recall.get("k", self.agent.recalls) != 0
 
 
 class Words(str):
@@ -73,33 +82,43 @@ def recollect(
     agent: Mind,
     query: str,
     k: int | None = None,
-    budget: int = 500,
-    memories: Sequence[Memory] | None = None,
+    budget: int | None = None,
+    memories: Sequence[Memory | Hit] | None = None,
     also: Sequence[int] = (),
     **options: Any,
 ) -> tuple[str, list[Hit]]:
-    """The k best memories that fit in `budget` tokens, as a list for a prompt and as hits.
+    """The k best memories, whole, as a list for a prompt and as hits. A `budget` of tokens leaves out the last.
 
     `options` go to `MemoryStream.retrieve`. Given `memories`, those are shown and nothing is retrieved.
     The memories with the ids in `also` come to mind whatever their scores, beside the k best.
     """
     if memories is not None:
-        return listed(memories, budget, agent.time_format)[0], []
-    k = agent.recalls if k is None else k
-    options = {"touch": False, **options}
-    hits = agent.memory.retrieve(query, agent.memory.latest(), k, **options) if k else []
-    if also:
-        scored = agent.memory.retrieve(query, agent.memory.latest(), len(agent.memory), touch=False)
-        hits = [hit for hit in scored if hit.memory.id in also] + [hit for hit in hits if hit.memory.id not in also]
+        if isinstance(memories, str) or not all(isinstance(each, Memory | Hit) for each in memories):
+            raise InputError("memories takes what `observe`, `recall` or `retrieve` gave. Observe a text first.")
+        hits = [each if isinstance(each, Hit) else Hit(each) for each in memories]
+    else:
+        k, now = agent.recalls if k is None else k, agent.memory.latest()
+        hits = agent.memory.retrieve(query, now, k, **{"touch": False, **options}) if k else []
+        if also:
+            scored = agent.memory.retrieve(query, now, len(agent.memory), touch=False)
+            hits = [h for h in scored if h.memory.id in also] + [h for h in hits if h.memory.id not in also]
     text, shown = listed([hit.memory for hit in hits], budget, agent.time_format)
     return text, [hit for hit in hits if hit.memory in shown]
 
 
-def _prompt(question: Question, text: str) -> tuple[Prompt, list[Hit]]:
-    """Role, setting, memories, question: the most stable first, so that a local model reads it once."""
+def _prompt(question: Question, text: str, nothing: str = "") -> tuple[Prompt, list[Hit]]:
+    """Role, setting, memories, question: the most stable first, so that a local model reads it once.
+
+    `nothing` stands for the memories if none come to mind. A page is shown as it is, with any memories in their place.
+    """
+    picture = as_picture(question.picture)
+    if isinstance(question.text, Page) and not question.text.recalls:
+        return replace(question.text.filled(), picture=picture), []
     memories, hits = recollect(question.agent, question.query, **question.recall)
-    asked = REMEMBERED(memories=memories, question=text) if memories else text
-    return Prompt(asked, who_and_where(question.agent), as_picture(question.picture)), hits
+    if isinstance(question.text, Page):
+        return replace(question.text.filled(memories), picture=picture), hits
+    asked = REMEMBERED(memories=memories or nothing, question=text) if memories or nothing else text
+    return Prompt(asked, who_and_where(question.agent), picture), hits
 
 
 def who_and_where(agent: Mind) -> str:
@@ -117,11 +136,14 @@ def as_picture(sight: Sight) -> Picture | None:
 
 
 def _ask(
-    questions: Sequence[Question], texts: Sequence[str], put: Callable[[Model, dict[int, Prompt]], list[Any]]
+    questions: Sequence[Question],
+    texts: Sequence[str],
+    put: Callable[[Model, dict[int, Prompt]], list[Any]],
+    nothing: str = "",
 ) -> list[Any]:
     """Make the prompts, and `put` them to each model as one batch, by their places in `questions`."""
     embed_together(questions)
-    posed = [_prompt(question, text) for question, text in zip(questions, texts, strict=True)]
+    posed = [_prompt(question, text, nothing) for question, text in zip(questions, texts, strict=True)]
     batches: dict[Model, dict[int, Prompt]] = {}
     for i, (question, (prompt, _)) in enumerate(zip(questions, posed, strict=True)):
         model = question.agent.eye if prompt.picture and question.agent.eye else question.agent.model
@@ -139,9 +161,8 @@ def embed_together(questions: Sequence[Question]) -> None:
     """Embed the cues and new memories of a batch in one go. Retrieval then finds each vector in the journal."""
     texts: dict[Embedder, list[str]] = {}
     for question in questions:
-        stream, retrieves = question.agent.memory, question.recall.get("k", question.agent.recalls) != 0
-        searched = len(stream) and question.query and retrieves and "memories" not in question.recall
-        if searched and isinstance(stream.embeddings, Embedder):
+        stream = question.agent.memory
+        if len(stream) and question.query and question.retrieves and isinstance(stream.embeddings, Embedder):
             texts.setdefault(stream.embeddings, []).extend([question.query, *stream.unembedded()])
     for embedder, batch in texts.items():
         embedder.embed_documents(list(dict.fromkeys(batch)))
@@ -153,14 +174,14 @@ def choose(questions: Sequence[Question], options: Sequence[Sequence[str]], orde
     def put(model: Model, prompts: dict[int, Prompt]) -> list[Choice]:
         return model.choose_each([(prompt, options[i]) for i, prompt in prompts.items()], ordered)
 
-    return _ask(questions, [question.text for question in questions], put)
+    return _ask(questions, [str(question.text) for question in questions], put)
 
 
 def rate(questions: Sequence[Question], low: int, high: int) -> list[Rating]:
     def put(model: Model, prompts: dict[int, Prompt]) -> list[Rating]:
         return model.rate(list(prompts.values()), low, high)
 
-    return _ask(questions, [question.text for question in questions], put)
+    return _ask(questions, [str(question.text) for question in questions], put)
 
 
 def say(questions: Sequence[Question], sentences: int = 2, temperature: float = 0.7, take: object = 0) -> list[Words]:
@@ -180,6 +201,15 @@ def say(questions: Sequence[Question], sentences: int = 2, temperature: float = 
 
     length = {0: "a few words", 1: "one short sentence"}.get(sentences, f"at most {sentences} short sentences")
     return _ask(questions, [VOICE(question=q.text, who=called(q.agent.persona), length=length) for q in questions], put)
+
+
+def interview(questions: Sequence[Question], sentences: int = 2) -> list[Words]:
+    """For each question, the likeliest answer from what the agent recalls."""
+
+    def put(model: Model, prompts: dict[int, Prompt]) -> list[Words]:
+        return [Words(text) for text in model.write(list(prompts.values()), sentences=sentences, max_tokens=100)]
+
+    return _ask(questions, [FROM_MEMORY(question=question.text) for question in questions], put, nothing="- nothing")
 
 
 def called(persona: Persona) -> str:

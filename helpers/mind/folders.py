@@ -42,7 +42,7 @@ def load_agent(folder: str | Path, embeddings: Embeddings | None = None, model: 
         raise InputError(
             f"{folder} has a field that is missing or of the wrong type ({error!r}). See docs/formats.md."
         ) from None
-    stream = MemoryStream(embeddings, preset, model, recipe="own")
+    stream = MemoryStream(embeddings, preset, model)
     ids = {name: i for i, (name, _, _) in enumerate(nodes)}
     for i, (name, memory, cited) in enumerate(nodes):
         _check(folder, name, memory, stream.preset.top)

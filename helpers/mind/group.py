@@ -1,21 +1,25 @@
 """Many agents, asked as one batch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
 from typing import Any, TypeVar
 
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.mind import asking
-from helpers.mind.agent import DESCRIBE, Agent, Answer, interview_all, reflect_all
+from helpers.mind import asking, deciding
+from helpers.mind.agent import DESCRIBE, Agent, Answer, answer_of, reflect_all
 from helpers.mind.asking import Question, Words
-from helpers.mind.memory import Memory, When
+from helpers.mind.decisions import Decisions
+from helpers.mind.memory import Hit, Memory, When
 from helpers.mind.persona import with_attributes
-from helpers.models import Choice, Rating
+from helpers.models import Choice, Page, Rating
+from helpers.models.calls import YES_NO
 from helpers.report.display import table_html
 
 Result = TypeVar("Result")
 Texts = str | list[str]
+Asked = str | Page | list[str] | list[Page]
 
 
 class Answers(list[Result]):
@@ -59,8 +63,8 @@ class Group(list[Agent]):
         people.observe("The council plans to close Mill Street to cars.")
         people.rate("How much do you like the plan?", 1, 7).table()
 
-    A text, options, a picture or a cue is either one for all, or a list with one for each agent. An agent may
-    stand in a group more than once, to be asked several things in one batch.
+    A text, a page, options, a picture, a cue or `memories` is either one for all, or a list with one for each agent.
+    An agent may stand in a group more than once, to be asked several things in one batch.
     """
 
     def __getitem__(self, which: Any) -> Any:
@@ -101,7 +105,7 @@ class Group(list[Agent]):
         """How much each agent's model finds that the text would matter, as a memory."""
         batches: dict[Any, dict[int, str]] = {}
         for i, (agent, words) in enumerate(zip(self, self._each(text, "text"), strict=True)):
-            batches.setdefault((agent.memory.model, agent.memory.recipe, agent.memory.preset), {})[i] = words
+            batches.setdefault((agent.memory.model, agent.memory.preset), {})[i] = words
         weights: dict[int, float] = {}
         for batch in batches.values():
             weights.update(zip(batch, self[min(batch)].memory.rate(list(batch.values())), strict=True))
@@ -111,13 +115,20 @@ class Group(list[Agent]):
         """`Agent.recall`, for each."""
         return [agent.recall(cue, **options) for agent, cue in zip(self, self._each(query, "query"), strict=True)]
 
+    def retrieve(self, query: Texts, k: int | None = None) -> list[list[Hit]]:
+        """Each agent's k best memories, or all of them, the best first and with their scores. It changes nothing."""
+        cues = self._each(query, "query")
+        asking.embed_together([Question(agent, cue, recall={"k": 1}) for agent, cue in zip(self, cues, strict=True)])
+        streams = zip([agent.memory for agent in self], cues, strict=True)
+        return [s.retrieve(cue, s.latest(), len(s) if k is None else k, touch=False) for s, cue in streams]
+
     def reflect(self, now: When | str | None = None, topic: str = "") -> list[list[Memory]]:
         """Each agent's new insights, from its recent memories or on a topic."""
         return reflect_all(self, now, topic)
 
     def choose(
         self,
-        question: Texts,
+        question: Asked,
         options: Sequence[str] | Sequence[Sequence[str]],
         *,
         ordered: bool = False,
@@ -130,9 +141,64 @@ class Group(list[Agent]):
         offered: list[Any] = self._each(list(options), "options") if own else [options] * len(self)
         return Answers(asking.choose(self._questions(question, picture, cue, recall), offered, ordered), self)
 
+    def decide(
+        self,
+        question: Asked,
+        options: Sequence[str] | Sequence[Sequence[str]],
+        *,
+        at: When | None = None,
+        kind: str = "",
+        sharpness: float = 1.0,
+        rng: Random | list[Random] | None = None,
+        **asked: Any,
+    ) -> Decisions:
+        """`choose`, and then draw each agent's answer and put it on record in `study.decisions`.
+
+            made = people.decide("Do you go out?", ["yes", "no"], at=0, kind="outing")
+            made[0].answer
+
+        A chance is raised to `sharpness` for the draw: 1 follows the model, and 0 ignores it. Unless `rng` is given,
+        the draw follows from the seed, the agent, the prompt, `at` and `kind`. An agent remembers a decision only if
+        it then observes it.
+        """
+        choices = zip(self, self.choose(question, options, **asked), self._each(rng, "rng"), strict=True)
+        return Decisions(deciding.from_one_question(a, choice, at, kind, sharpness, own) for a, choice, own in choices)
+
+    def weigh(
+        self,
+        questions: Mapping[str, str] | list[dict[str, str]],
+        *,
+        at: When | None = None,
+        kind: str = "",
+        sharpness: float = 1.0,
+        rng: Random | list[Random] | None = None,
+        memories: Sequence[Mapping[str, Sequence[Memory | Hit]]] | None = None,
+        **recall: Any,
+    ) -> Decisions:
+        """Like `decide`, but each option has a yes-or-no question of its own, and is drawn by its odds of a yes.
+
+            people.weigh({"park": "Is the park worth a visit now?", "cafe": "Is the cafe worth a visit now?"})
+
+        `memories`, if given, are for each agent and option.
+        """
+        offers = self._each(questions, "questions")
+        if not all(isinstance(offer, Mapping) and offer for offer in offers):
+            raise InputError('Give a question for each option, as in {"park": "Is the park worth a visit now?"}.')
+        cells = [(i, option) for i, offer in enumerate(offers) for option in offer]
+        if memories is not None:
+            in_mind = self._each(list(memories), "memories")
+            recall["memories"] = [in_mind[i][option] for i, option in cells]
+        asked = Group(self[i] for i, _ in cells)
+        answers = iter(asked.choose([offers[i][option] for i, option in cells], YES_NO[::-1], **recall))
+        made = Decisions()
+        for agent, offer, own in zip(self, offers, self._each(rng, "rng"), strict=True):
+            choices = {option: next(answers) for option in offer}
+            made.append(deciding.from_separate_questions(agent, choices, at, kind, sharpness, own))
+        return made
+
     def rate(
         self,
-        question: Texts,
+        question: Asked,
         low: int = 1,
         high: int = 10,
         *,
@@ -145,7 +211,7 @@ class Group(list[Agent]):
 
     def say(
         self,
-        situation: Texts,
+        situation: Asked,
         sentences: int = 2,
         *,
         temperature: float = 0.7,
@@ -159,16 +225,21 @@ class Group(list[Agent]):
 
     def interview(self, question: str, now: When | None = None, sentences: int = 2, **options: Any) -> Answers[Answer]:
         """Each agent's answer, with the memories that it recalled."""
-        return Answers(interview_all(self, question, now, sentences, **options), self)
+        cue = options.pop("cue", None)
+        said = asking.interview(self._questions(question, None, cue, options), sentences)
+        return Answers([answer_of(agent, question, words) for agent, words in zip(self, said, strict=True)], self)
 
     def copy(self) -> "Group":
         """Twins of all the agents, which go their own way from here."""
         return Group(agent.copy() for agent in self)
 
-    def _questions(self, text: Texts, picture: Any, cue: Texts | None, recall: dict[str, Any]) -> list[Question]:
+    def _questions(self, text: Asked, picture: Any, cue: Texts | None, recall: dict[str, Any]) -> list[Question]:
         pictures = [asking.as_picture(p) for p in picture] if isinstance(picture, list) else asking.as_picture(picture)
         parts = self._each(text, "question"), self._each(pictures, "picture"), self._each(cue, "cue")
         ids = {name: self._each(recall[name], name) for name in ("among", "also") if name in recall}  # each its own
+        given = recall.get("memories")
+        if isinstance(given, list) and given and all(isinstance(each, list | tuple) for each in given):
+            ids["memories"] = self._each(given, "memories")
         recalls = [recall | {name: lists[i] for name, lists in ids.items()} for i in range(len(self))]
         return [Question(*fields) for fields in zip(self, *parts, recalls, strict=True)]
 

@@ -7,9 +7,7 @@ from itertools import pairwise
 
 from helpers.mind import asking
 from helpers.mind.asking import Mind, Question
-from helpers.mind.importance import importance
 from helpers.mind.memory import Memory
-from helpers.mind.recipes import Recipe
 from helpers.models import Template
 from helpers.models.calls import YES_NO, sentence_ends
 
@@ -73,6 +71,3 @@ def separate(text: str) -> list[str]:
         for start, end in pairwise([0, *sentence_ends(line), len(line)]):
             sentences.append(re.sub(r"^\s*(\d+[.)]|[-*•])\s+", "", line[start:end]).strip())
     return [sentence for sentence in sentences if sentence and not sentence.endswith(":")]
-
-
-RECIPE = Recipe("own", importance, reflect, recall_is_access=False)

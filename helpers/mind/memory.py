@@ -1,5 +1,6 @@
 """The memory stream: all that an agent has observed, concluded and planned."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -10,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from langchain_core.embeddings import Embeddings
 
-from helpers import moved
 from helpers.errors import InputError
 from helpers.mind import retrieval, store
-from helpers.mind.recipes import recipe_named
+from helpers.mind.importance import importance as rate_importance
 from helpers.mind.retrieval import PRESETS, Preset
 from helpers.mind.sketch import WORTHWHILE, Sketch
 from helpers.models import Model, load_embeddings, load_model, scope
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 KINDS = ("observation", "reflection", "plan")
 EPOCH = datetime(2000, 1, 1)
 When = datetime | float  # a time of the simulation, or a step, which counts as an hour
-
-__getattr__ = moved.names(__name__, IMPORTANCE="helpers.guided.mind")
 
 
 def as_time(when: When) -> datetime:
@@ -67,15 +65,20 @@ class Memory:
 
 @dataclass(frozen=True)
 class Hit:
-    """A retrieved memory. The three parts are scaled to 0..1, and `score` is their weighted sum."""
+    """A memory that came to mind. The three parts are scaled to 0..1, and `score` is their weighted sum.
+
+    One that was given to the agent, and not retrieved, has NaN for all four.
+    """
 
     memory: Memory
-    score: float
-    recency: float
-    importance: float
-    relevance: float
+    score: float = math.nan
+    recency: float = math.nan
+    importance: float = math.nan
+    relevance: float = math.nan
 
     def _repr_html_(self) -> str:
+        if math.isnan(self.score):
+            return card("given", self.memory.text)
         parts = f"recency {self.recency:.2f}, importance {self.importance:.2f}, relevance {self.relevance:.2f}"
         return card(f"{self.score:.2f}", self.memory.text, note=parts)
 
@@ -87,7 +90,7 @@ class MemoryStream:
         stream.remember("I keep bees on my roof.", at=0)
         stream.retrieve("honey", now=1, k=3)
 
-    `preset` weighs recency, importance and relevance. `recipe` says how importance is asked and reflections are made.
+    `preset` weighs recency, importance and relevance.
     """
 
     def __init__(
@@ -96,7 +99,6 @@ class MemoryStream:
         preset: str | Preset = "paper",
         model: Model | None = None,
         owner: str = "",
-        recipe: str = "guided",
     ) -> None:
         if not isinstance(preset, Preset) and preset not in PRESETS:
             raise InputError(f"preset is {preset!r}. Use one of {', '.join(PRESETS)}, or a Preset of your own.")
@@ -104,7 +106,7 @@ class MemoryStream:
         if embeddings is None:
             embeddings = scope.study.embeddings if scope.study else load_embeddings()
         self.embeddings: Embeddings = embeddings
-        self.model, self.owner, self.recipe = model, owner, recipe_named(recipe)
+        self.model, self.owner = model, owner
         self._study = scope.study  # whose model stands in, if this stream is given none
         self._memories: list[Memory] = []
         self._tagged: dict[str, list[int]] = {}
@@ -128,7 +130,7 @@ class MemoryStream:
         for text in texts:
             check_text(text)
         self.model = self.model or (self._study.model if self._study else load_model())
-        return [round(rating * self.preset.top / 10, 2) for rating in self.recipe.importance(self.model, texts)]
+        return [round(rating * self.preset.top / 10, 2) for rating in rate_importance(self.model, texts)]
 
     def remember(
         self,
@@ -243,7 +245,7 @@ class MemoryStream:
 
     def copy(self) -> "MemoryStream":
         """A stream with the same memories, which goes its own way from here."""
-        twin = MemoryStream(self.embeddings, self.preset, self.model, self.owner, self.recipe.name)
+        twin = MemoryStream(self.embeddings, self.preset, self.model, self.owner)
         for memory in self:
             twin.add(memory)
         twin._vectors, twin._embedded = self._vectors.copy(), self._embedded
@@ -265,7 +267,7 @@ class MemoryStream:
     def save(self, path: str | Path) -> None:
         """Store the stream in a Chroma folder, which can hold one stream for each owner."""
         records = [{name: getattr(memory, name) for name in Memory.__slots__} for memory in self]
-        store.write(path, store.Saved(self.owner, asdict(self.preset), self.recipe.name, records, self.vectors()))
+        store.write(path, store.Saved(self.owner, asdict(self.preset), records, self.vectors()))
 
     @staticmethod
     def load(
@@ -273,7 +275,7 @@ class MemoryStream:
     ) -> "MemoryStream":
         """Open what `save` stored. Name the `owner` if the folder holds several streams."""
         saved = store.read(path, owner)
-        stream = MemoryStream(embeddings, Preset(**saved.preset), model, saved.owner, saved.recipe)
+        stream = MemoryStream(embeddings, Preset(**saved.preset), model, saved.owner)
         for record in saved.records:
             stream.add(Memory(**record))
         if saved.embedded_by(stream.embeddings):
@@ -287,13 +289,18 @@ class MemoryStream:
         return StreamRetriever(memories=self, k=k, now=now)
 
 
-def listed(memories: Sequence[Memory], budget: int, time_format: str = "") -> tuple[str, list[Memory]]:
-    """A list for a prompt, oldest first, of as many of the first memories as fit in about `budget` tokens."""
-    room, lines = budget * 3, {}  # English runs at over 3 bytes a token
+def listed(memories: Sequence[Memory], budget: int | None = None, time_format: str = "") -> tuple[str, list[Memory]]:
+    """A list for a prompt, oldest first, and the memories in it. None is ever cut short.
+
+    With a `budget`, it holds the first memory, and as many of the next as fit in about that many tokens.
+    """
+    room = math.inf if budget is None else budget * 3  # English runs at over 3 bytes a token
+    lines: dict[Memory, str] = {}
     for memory in memories:
         made = f"{memory.created.strftime(time_format)}: " if time_format else ""
-        line = "- " + " ".join(f"{made}{memory.text}".split()).encode()[: budget * 3 - 3].decode(errors="ignore")
-        if (room := room - len(line.encode()) - 1) < 0:
+        line = "- " + " ".join(f"{made}{memory.text}".split())
+        room -= len(line.encode()) + 1
+        if room < 0 and lines:
             break
         lines[memory] = line
     kept = sorted(lines, key=lambda memory: memory.id)

@@ -18,7 +18,7 @@ from langchain_core.embeddings import Embeddings
 from helpers.chance import digest
 from helpers.errors import InputError
 
-FORMAT = 2  # format 1 names no recipe: its streams follow the guided one
+FORMAT = 2  # formats 1 and 2 are read alike
 BATCH = 5000
 INDEX = {"ef_construction": 16, "max_neighbors": 8}  # a light one: we score every memory, and never search it
 
@@ -29,7 +29,6 @@ class Saved:
 
     owner: str
     preset: dict[str, float]
-    recipe: str
     records: list[dict[str, Any]]
     vectors: Any
 
@@ -111,7 +110,7 @@ def write(path: str | Path, saved: Saved) -> None:
         about = {"format": FORMAT, "owner": saved.owner, "generation": generation, "count": len(saved.records)}
         collection = client.create_collection(
             f"stream-{digest(saved.owner)}-{generation}",
-            metadata=about | {"preset": json.dumps(saved.preset), "recipe": saved.recipe},
+            metadata=about | {"preset": json.dumps(saved.preset)},
             embedding_function=None,
             configuration={"hnsw": INDEX},
         )
@@ -137,8 +136,7 @@ def _read(collection: Any) -> Saved:
             times = {name: datetime.fromisoformat(fields[name]) for name in ("created", "last_access")}
             records.append(fields | times | {"evidence": tuple(fields["evidence"])})
             vectors.append(got["embeddings"][i])
-    preset, recipe = json.loads(about["preset"]), about.get("recipe", "guided")
-    return Saved(about["owner"], preset, recipe, records, np.array(vectors, np.float32))
+    return Saved(about["owner"], json.loads(about["preset"]), records, np.array(vectors, np.float32))
 
 
 def read(path: str | Path, owner: str | None) -> Saved:

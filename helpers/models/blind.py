@@ -43,10 +43,10 @@ def babble(call: Call) -> Any:
     if "schema" in call.settings:
         return filled(call.settings["schema"], call.settings["schema"], words, rng)
     if call.settings["sentences"] == 0:
-        return f"{call.prompt.start} {phrase(words, 4, rng)}".strip()
+        return phrase(words, 4, rng)
     count = call.settings["sentences"] or 2
     length = max(3, min(14, call.settings["max_tokens"] // (2 * count)))
-    return " ".join([call.prompt.start, *(f"{phrase(words, length, rng)}." for _ in range(count))]).strip()
+    return " ".join(f"{phrase(words, length, rng)}." for _ in range(count))
 
 
 def phrase(words: list[str], length: int, rng: Random) -> str:
@@ -79,7 +79,7 @@ def filled(part: dict[str, Any], schema: dict[str, Any], words: list[str], rng: 
 
 
 def unjournalled(source: Source, calls: Sequence[Call]) -> list[Entry]:
-    return [{"answer": reply.answer, "method": reply.method} for _, reply in source.backend.answer(calls)]
+    return [{"answer": reply.answer, "method": reply.method, "share": 1.0} for _, reply in source.backend.answer(calls)]
 
 
 class BlindModel(Model):

@@ -46,12 +46,12 @@ def _png(picture: Picture) -> bytes:
 
 @dataclass(frozen=True)
 class Prompt:
-    """A question, with who is asked (`system`), what they see, and the first words of their reply (`start`)."""
+    """A question, with who is asked (`system`) and what they see. Or a `page`, which the model continues as it is."""
 
     text: str
     system: str = ""
     picture: Picture | None = None
-    start: str = ""
+    page: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Call:
     def ask(self) -> dict[str, Any]:
         """All of the call that can change the answer, as the journal stores it."""
         p = self.prompt
-        parts = {"system": p.system, "picture": p.picture and p.picture.checksum, "text": p.text, "start": p.start}
+        parts = {"system": p.system, "picture": p.picture and p.picture.checksum, "text": p.text, "page": p.page}
         return {"verb": self.verb, **{name: part for name, part in parts.items() if part}, **self.settings}
 
     def key(self, model: str) -> str:
@@ -83,6 +83,7 @@ class Reply:
     answer: Any
     method: str
     tokens: tuple[int, int] = (0, 0)  # read, written
+    share: float | None = None  # of the model's chance, that the options held
 
 
 class Backend(Protocol):

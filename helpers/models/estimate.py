@@ -73,7 +73,7 @@ class Rehearsal:
     def count(self, call: Call, answer: Any, batched: bool, request: bool) -> None:
         p, tally, talks = call.prompt, self.tally, call.verb in ("choose", "rate", "write")
         listed = call.settings["options"] if call.verb == "choose" and call.settings["options"] != YES_NO else []
-        text = f"{p.picture.checksum if p.picture else ''}{p.system}{p.text}{p.start}{'; '.join(listed)}"
+        text = f"{p.picture.checksum if p.picture else ''}{p.system}{p.text}{'; '.join(listed)}"
         read = round(len(text) / CHARACTERS) + WRAPPING * talks
         read += picture_tokens(self.source.name) if p.picture and talks else 0
         written = round(len(str(answer)) / CHARACTERS) if call.verb == "write" else int(talks)
@@ -120,7 +120,7 @@ class Rehearsal:
                 "".join(rng.choices("bcdfglmnprst", k=5)).title()
                 for _ in range(max(3, call.settings["max_tokens"] // 4))
             ]
-            return f"{call.prompt.start} {', '.join(words)}.".strip()
+            return f"{', '.join(words)}."
         if call.verb in VECTORS:
             return pack([rng.gauss(0, 1) for _ in range(self.width)])
         return {"detect": {"car": rng.randint(1, 9)}, "classify": {"street": 1.0}, "entail": {"entailment": 0.5}}.get(

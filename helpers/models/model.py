@@ -1,8 +1,7 @@
-"""The three ways to ask a model: choose, rate and write. Each takes one prompt or a list of them."""
+"""The three ways to ask a model: choose, rate and write. Each takes one prompt or page, or a list of them."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 from random import Random
@@ -15,10 +14,11 @@ from helpers.errors import InputError, UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt
 from helpers.models.journal import Entry
+from helpers.models.page import Page
 from helpers.models.source import Source
 
-One = str | Prompt
-Many = list[str] | list[Prompt]
+One = str | Prompt | Page
+Many = list[str] | list[Prompt] | list[Page]
 Key = TypeVar("Key", str, int)
 
 
@@ -26,9 +26,12 @@ class Chances(dict[Key, float]):
     """A probability for each possible answer.
 
     `method` says how they were obtained, `prompt` what was asked, and `recalled` what came to an agent's mind.
+    `share` is how much of the model's chance the answers held before they were scaled to add up to 1. Where it is
+    low, the model wanted to say something else. It is None where the model shows no chances.
     """
 
     method = ""
+    share: float | None = None
     prompt = Prompt("")
     recalled: tuple[Any, ...] = ()
     seed: object = 0
@@ -139,27 +142,30 @@ class Model(Source):
         """The chance of a yes to each question: `choose` between yes and no."""
         return [choice["yes"] for choice in self.choose(prompts, YES_NO)]
 
-    def would(self, prompts: Many, act: str, otherwise: str) -> list[float]:
-        """The chance that each reply is "I will `act`" and not "I will `otherwise`".
-
-        It opens the reply for the model, so it is for the guided recipes alone.
-        """
-        opened = [replace(prompt, start="I will") for prompt in _prompts(prompts)]
-        return [choice[act] for choice in self.choose(opened, [act, otherwise])]
-
     def _call(self, verb: str, prompt: Prompt, settings: dict[str, Any], schema: type[BaseModel] | None = None) -> Call:
-        return Call(verb, prompt, settings | instructions.mark(self.hosted, verb), schema)
+        if prompt.page and (schema or prompt.picture or prompt.system):
+            raise InputError("A page is text alone, with no schema, picture or system text. Ask a question instead.")
+        mark = instructions.mark(self.hosted, verb, prompt.page, settings.get("options", ()))
+        return Call(verb, prompt, settings | mark, schema)
 
 
 def _weighed(kind: Any, prompt: Prompt, keys: Sequence[Any], entry: Entry) -> Any:
     total = math.fsum(entry["answer"].values())
     chances = kind({key: entry["answer"][str(key)] / total for key in keys})
-    chances.method, chances.prompt = entry["method"], prompt
+    chances.method, chances.prompt, chances.share = entry["method"], prompt, entry.get("share")
     return chances
 
 
 def _prompts(prompt: One | Many) -> list[Prompt]:
-    return [Prompt(p) if isinstance(p, str) else p for p in ([prompt] if isinstance(prompt, One) else prompt)]
+    return [_as_prompt(each) for each in ([prompt] if isinstance(prompt, One) else prompt)]
+
+
+def _as_prompt(prompt: One) -> Prompt:
+    if not isinstance(prompt, Page):
+        return Prompt(prompt) if isinstance(prompt, str) else prompt
+    if prompt.recalls:
+        raise InputError("This page has {memories}, and a model has none. Give the page to an agent.")
+    return prompt.filled()
 
 
 def _like(prompt: One | Many, results: list[Any]) -> Any:

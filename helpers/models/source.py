@@ -77,7 +77,8 @@ class Source:
         keys = list(calls)
         for i, reply in self.backend.answer(list(calls.values())):
             entry = {"format": FORMAT, "key": keys[i], "model": self.identity, "ask": calls[keys[i]].ask}
-            self.journal.add(entry | {"answer": reply.answer, "method": reply.method, "tokens": reply.tokens})
+            entry |= {"answer": reply.answer, "method": reply.method, "tokens": reply.tokens}
+            self.journal.add(entry if reply.share is None else entry | {"share": reply.share})
             if not self.hosted:
                 with self.journal.meter.request() as bill:
                     bill.tokens = reply.tokens

@@ -8,7 +8,7 @@ from typing import Any
 
 from helpers import paths
 from helpers.errors import InputError
-from helpers.models.journal import recordings
+from helpers.models.journal import recording, recordings
 
 FORMAT = 1
 RELEASE = "0.2.0"
@@ -45,6 +45,14 @@ def shared_recordings() -> list[Path]:
     return [file for file in recordings() if file.resolve().parent != paths.DATA / "recordings"]
 
 
+def recorded_wording(name: str, model: str) -> dict[str, str]:
+    """The words in which the recording of this study asked this model, where they differ from today's."""
+    for file in recordings():
+        if file.stem == name and any(entry["model"] == model for entry in recording(file).values()):
+            return dict(json.loads((paths.DATA / "wording-0.2.0.json").read_bytes())["wording"])
+    return {}
+
+
 def origins() -> str:
     """For a replay that misses: what made the recordings that it was likely meant to use."""
     running = [file for file in recordings() if file.stem == os.environ.get("FLANEUR_NOTEBOOK")]
@@ -54,6 +62,6 @@ def origins() -> str:
             changed = ", ".join(f"{name}={value!r}" for name, value in stamp["parameters"].items())
             made = f"{stamp['release']}, from {stamp['notebook']} with {changed or 'its defaults'}"
         else:
-            made = f"{UNSTAMPED_RELEASE}, whose notebooks are in notebooks/guided"
+            made = UNSTAMPED_RELEASE
         sentences.append(f" {file.name} was recorded by flaneur {made}.")
     return "".join(sentences) + f" This is flaneur {RELEASE}." if sentences else ""

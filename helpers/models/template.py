@@ -1,5 +1,6 @@
 """Prompts that a notebook can show and replace."""
 
+from collections.abc import Mapping
 from html import escape
 from string import Formatter
 from weakref import WeakSet
@@ -7,11 +8,18 @@ from weakref import WeakSet
 from helpers.errors import InputError
 
 _templates: "WeakSet[Template]" = WeakSet()
+_recorded: dict[str, str] = {}
 
 
 def edited_templates() -> dict[str, str]:
     """The text of each prompt that has been replaced, by its name."""
     return dict(sorted((t.name, t.text) for t in _templates if t.text != t.original))
+
+
+def use_wording(wording: Mapping[str, str]) -> None:
+    """From now on, ask in a recording's words, by the prompts' names. A text that the user has set comes first."""
+    _recorded.clear()
+    _recorded.update(wording)
 
 
 def _fields(text: str) -> set[str]:
@@ -30,7 +38,7 @@ class Template:
 
     @property
     def text(self) -> str:
-        return self._text
+        return _recorded.get(self.name, self._text) if self._text == self.original else self._text
 
     @text.setter
     def text(self, text: str) -> None:
@@ -39,10 +47,10 @@ class Template:
         self._text = text
 
     def __call__(self, **values: object) -> str:
-        return self._text.format(**values)
+        return self.text.format(**values)
 
     def __repr__(self) -> str:
-        return f"Template({self.name!r}, {self._text!r})"
+        return f"Template({self.name!r}, {self.text!r})"
 
     def _repr_html_(self) -> str:
-        return f"<b>Prompt: {escape(self.name)}</b><pre style='white-space:pre-wrap'>{escape(self._text)}</pre>"
+        return f"<b>Prompt: {escape(self.name)}</b><pre style='white-space:pre-wrap'>{escape(self.text)}</pre>"

@@ -17,22 +17,3 @@ from helpers.player.records import (
     Telling,
 )
 from helpers.player.showing import page, watch
-
-__all__ = [
-    "Actor",
-    "Decision",
-    "Event",
-    "Fact",
-    "Line",
-    "Photo",
-    "Place",
-    "Plan",
-    "Question",
-    "Recalled",
-    "Replay",
-    "Span",
-    "Talk",
-    "Telling",
-    "page",
-    "watch",
-]

@@ -1,5 +1,6 @@
 """What the player shows, as plain records. Times are numbers on the replay's clock, and all else goes by name."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -29,19 +30,20 @@ class Span:
 
 @dataclass(frozen=True)
 class Recalled:
-    """A memory that came to mind, with its three scores from 0 to 1 and their weighted sum."""
+    """A memory that came to mind, with its three scores from 0 to 1 and their weighted sum, if it was retrieved."""
 
     text: str
     note: str
-    recency: float
-    importance: float
-    relevance: float
-    score: float
+    recency: float | None = None
+    importance: float | None = None
+    relevance: float | None = None
+    score: float | None = None
 
     @classmethod
     def of(cls, hit: Hit, when: str) -> "Recalled":
         """The record of a retrieved memory. `when` says when it was made."""
-        scores = (round(float(score), 2) for score in (hit.recency, hit.importance, hit.relevance, hit.score))
+        parts = () if math.isnan(hit.score) else (hit.recency, hit.importance, hit.relevance, hit.score)
+        scores = (round(float(score), 2) for score in parts)
         return cls(hit.memory.text, f"{hit.memory.kind}, {when}", *scores)
 
 

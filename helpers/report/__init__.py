@@ -16,34 +16,3 @@ from helpers.report.stats import (
 )
 from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, RED, brief, plot_intervals
 from helpers.report.wording import distinct_share, overlap, similarities
-
-__all__ = [
-    "BLUE",
-    "GREEN",
-    "GREY",
-    "ORANGE",
-    "RED",
-    "Interval",
-    "agreement",
-    "association",
-    "brief",
-    "card",
-    "cards",
-    "chat_box",
-    "difference",
-    "distinct_share",
-    "groups_differ",
-    "holm",
-    "intervals",
-    "mean_interval",
-    "overlap",
-    "plot_intervals",
-    "proportion",
-    "say",
-    "show",
-    "similarities",
-    "slider",
-    "spearman",
-    "split_half",
-    "variance_shares",
-]

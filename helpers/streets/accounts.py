@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from helpers.chance import dice
-from helpers.errors import InputError
 from helpers.mind import Agent, MemoryStream, Words, asking
 from helpers.models import Template
-from helpers.streets.errand import visit_tag
-from helpers.streets.walks import Step, Walk
+from helpers.streets.walks import Step, Walk, visit_tag
 
 WHY = Template("why this way", "You {decision} {place} next. Why?")
 ROUTE = Template("route from memory", "In which order did you come to these places? List their names, earliest first.")
-ROUTE_BUDGET = 2000  # tokens of memories
 
 
 def reasons(choices: Sequence[tuple[Walk, Step]]) -> list[dict[str, Words]]:
@@ -22,9 +19,9 @@ def reasons(choices: Sequence[tuple[Walk, Step]]) -> list[dict[str, Words]]:
     """
     questions = [
         asking.Question(
-            walker_of(walk),
+            walk.made_by(),
             WHY(decision="chose to go to" if direction == step.direction else "chose not to go to", place=option.node),
-            recall={"memories": [hit.memory for hit in option.recalled]},
+            recall={"memories": step.decision.asked[direction].recalled if step.decision else ()},
         )
         for walk, step in choices
         for direction, option in step.options.items()
@@ -41,22 +38,16 @@ def recall_routes(walks: Sequence[Walk]) -> list[Words]:
     questions = []
     for walk in walks:
         twin = jumbled(walk)
-        questions.append(asking.Question(twin, ROUTE(), recall={"memories": list(twin.memory), "budget": ROUTE_BUDGET}))
+        questions.append(asking.Question(twin, ROUTE(), recall={"memories": list(twin.memory)}))
     return asking.say(questions, sentences=1, temperature=0)
 
 
 def jumbled(walk: Walk) -> Agent:
     """A twin of the walker that holds only its visits, in a seeded random order."""
-    walker, tags = walker_of(walk), set(map(visit_tag, walk.path))
+    walker, tags = walk.made_by(), set(map(visit_tag, walk.path))
     visits = [memory for memory in walker.memory if memory.about in tags]
     dice(walker.seed, "jumble", walk.agent, walk.run).shuffle(visits)
-    stream = MemoryStream(walker.memory.embeddings, walker.memory.preset, walker.memory.model, walker.name, "own")
+    stream = MemoryStream(walker.memory.embeddings, walker.memory.preset, walker.memory.model, walker.name)
     for place, memory in enumerate(visits):
         stream.add(replace(memory, id=place))
     return replace(walker, memory=stream, time_format="%H:%M")
-
-
-def walker_of(walk: Walk) -> Agent:
-    if walk.walker is None:
-        raise InputError(f"The {walk.agent} is a rule, with no agent to ask. Take a walk that an agent made.")
-    return walk.walker

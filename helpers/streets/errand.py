@@ -1,57 +1,67 @@
-"""The loop of a walk, for agents and controls alike: weigh the exits, draw one, go there, and look for the target."""
+"""The physics of a walk: which exits a junction has, where one leads, and whether the target is in view there."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from random import Random
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from helpers.chance import dice, draw
-from helpers.mind import Agent, Group
-from helpers.models import Picture, Template
+from helpers.mind import Agent, Decision
+from helpers.models import Picture
 from helpers.settings import at_least, require
-from helpers.streets.seeing import Eyes, with_article
-from helpers.streets.walks import Option, Step, Walk
+from helpers.streets.seeing import Eyes, View
+from helpers.streets.walks import Option, Step, Walk, time_of, view_tag
 from helpers.streets.world import World
 
-NOON = datetime(2023, 11, 2, 12)  # when every walk begins; a step takes a minute
 SEEN = 0.5  # the eye's chance from which the target counts as found
-SETTING = Template("on an errand", "You are on foot in a city, looking for {target}.")
-ARRIVED = Template("memory of a visit", "I came to {place} and saw no {thing}.")
-FOUND = Template("memory of the find", "I came to {place} and found {target}.")
 
 
 @dataclass
 class Junction:
-    """Where a walk stands: its `node`, its `exits` from direction to next node, and the `pictures` down them."""
+    """Where a walk stands: its `node`, and its `exits` from direction to next node.
+
+    `pictures` and `views` are by direction too. An exit to a node with no photo has neither.
+    """
 
     walk: Walk
     node: str
     exits: dict[str, str]
-    pictures: dict[str, Picture]  # by direction; an exit to a node with no photo has none
-    now: datetime
+    pictures: dict[str, Picture]
+    views: dict[str, View] = field(default_factory=dict)
+
+    @property
+    def walker(self) -> Agent:
+        """Who stands here."""
+        return self.walk.made_by()
+
+    @property
+    def now(self) -> datetime:
+        """The time of the step that is to be taken."""
+        return time_of(len(self.walk.steps) + 1)
 
 
-# Gives the options of each junction, by direction. It gets the junctions of all the walks at once, to batch its calls.
-Picker = Callable[[Sequence[Junction], "Errand"], list[dict[str, Option]]]
+Rule = Callable[[Junction], dict[str, float]]  # gives each direction its chance, with no agent
 
 
-def visit_tag(node: str) -> str:
-    """What a memory of having been at a node is `about`."""
-    return f"visit to {node}"
+def any_exit(at: Junction) -> dict[str, float]:
+    """The random walk: every exit has the same chance."""
+    return dict.fromkeys(at.exits, 1 / len(at.exits))
 
 
-def view_tag(node: str) -> str:
-    """What a memory of a look down the street to a node is `about`."""
-    return f"view of {node}"
+def least_visited(at: Junction) -> dict[str, float]:
+    """The self-avoiding walk: any of the exits that lead where it has been least often."""
+    visits = Counter(at.walk.path)
+    fewest = min(visits[there] for there in at.exits.values())
+    best = [there for there in at.exits.values() if visits[there] == fewest]
+    return {direction: (there in best) / len(best) for direction, there in at.exits.items()}
 
 
 @dataclass
 class Errand:
     """A search for `target` in a world, which ends when the eye sees it or after `max_steps`.
 
-    errand = Errand(world, eyes, "restaurant")
-    walks = errand.send(study.agents(cast, preset=WALKING), AskTheWalker(), runs=5)
-    controls = errand.control("random walk", any_exit, runs=5)
+    It asks no agent anything. Notebook 02 has the walker's questions, and the loop that calls `begin`, `look`
+    and `move`.
     """
 
     world: World
@@ -65,58 +75,19 @@ class Errand:
         check_target(target=self.target)
         at_least(1, max_steps=self.max_steps)
         self.origin = self.world.node(self.start)
-        self.goal = SETTING(target=with_article(self.target))
 
-    def send(self, agents: Sequence[Agent], pick: Picker, runs: int = 1) -> list[Walk]:
-        """So many walks of each agent. Each is made by a copy, so the agent and its other runs remember none of it."""
-        walks = [
-            Walk(agent.name, run, self.origin, walker=replace(agent.copy(), setting=self.briefing(agent)))
-            for agent in agents
-            for run in range(1, runs + 1)
-        ]
-        return self.walk(walks, pick)
-
-    def briefing(self, agent: Agent) -> str:
-        return "\n".join(filter(None, [agent.setting, self.goal]))
-
-    def control(self, name: str, pick: Picker, runs: int = 1) -> list[Walk]:
-        """So many walks by a rule, with no agent. They too find the target by eye."""
-        return self.walk([Walk(name, run, self.origin) for run in range(1, runs + 1)], pick)
-
-    def walk(self, walks: list[Walk], pick: Picker) -> list[Walk]:
-        """Take new walks to their ends, all in step, so that each round of questions is one batch."""
-        rngs = [dice(self.seed, "walk", walk.agent, walk.run) for walk in walks]
+    def begin(self, name: str, run: int, walker: Agent | None = None) -> Walk:
+        """A walk that stands at the start, with dice of its own. It is over at once if the target is in view."""
         in_view = self.sightings([(self.origin, self.first_heading())])[0] >= SEEN
-        for walk in walks:
-            walk.found = in_view
-        self.remember_arrival(walks, NOON)
-        for number in range(1, self.max_steps + 1):
-            going = [i for i, walk in enumerate(walks) if not walk.found]
-            if not going:
-                break
-            self.step([walks[i] for i in going], [rngs[i] for i in going], pick, number)
-        return walks
+        return Walk(name, run, self.origin, found=in_view, walker=walker, dice=dice(self.seed, "walk", name, run))
 
-    def step(self, walks: Sequence[Walk], rngs: Sequence[Random], pick: Picker, number: int) -> None:
-        """Phase one chooses an exit. Phase two arrives, and looks left and right for the target."""
-        now = NOON + timedelta(minutes=number)
-        junctions = [self.junction(walk, now) for walk in walks]
-        offers = pick(junctions, self)
-        directions = [
-            draw({direction: option.probability for direction, option in options.items()}, rng)
-            for options, rng in zip(offers, rngs, strict=True)
-        ]
-        moves = [(at.node, at.exits[direction]) for at, direction in zip(junctions, directions, strict=True)]
-        sightings = self.sightings([(there, self.world.arrival(here, there)) for here, there in moves])
-        for at, options, direction, sighting in zip(junctions, offers, directions, sightings, strict=True):
-            taken = options[direction]
-            look = [hit.memory.importance for hit in taken.recalled if hit.memory.about == view_tag(taken.node)]
-            at.walk.steps.append(Step(number, at.node, direction, options, look[0] if look else None, sighting))
-            at.walk.found = sighting >= SEEN
-        self.remember_arrival(walks, now)
+    def going(self, walks: Sequence[Walk]) -> list[Walk]:
+        """The walks that have neither found the target nor run out of steps."""
+        return [walk for walk in walks if not walk.found and len(walk.steps) < self.max_steps]
 
-    def junction(self, walk: Walk, now: datetime) -> Junction:
-        node = walk.steps[-1].taken.node if walk.steps else walk.start
+    def junction(self, walk: Walk) -> Junction:
+        """Where a walk stands, with its eyes shut."""
+        node = walk.path[-1]
         heading = self.world.arrival(walk.steps[-1].node, node) if walk.steps else self.first_heading()
         exits = self.world.exits(node, heading)
         pictures = {
@@ -124,7 +95,43 @@ class Errand:
             for direction, there in exits.items()
             if there in self.world.photos
         }
-        return Junction(walk, node, exits, pictures, now)
+        return Junction(walk, node, exits, pictures)
+
+    def look(self, walks: Sequence[Walk]) -> list[Junction]:
+        """Where each walk stands, with the eye's view down every exit."""
+        junctions = [self.junction(walk) for walk in walks]
+        views = iter(self.eyes.describe([picture for at in junctions for picture in at.pictures.values()]))
+        for at in junctions:
+            at.views = {direction: next(views) for direction in at.pictures}
+        return junctions
+
+    def move(self, junctions: Sequence[Junction], decisions: Sequence[Decision]) -> None:
+        """Each walk takes the exit that was decided on, and the eye looks left and right for the target."""
+        for at, decision in zip(junctions, decisions, strict=True):
+            require(
+                set(decision.drawn_by) == set(at.exits),
+                f"At {at.node} the options were {list(decision.drawn_by)}. Offer the directions, {list(at.exits)}.",
+            )
+        self._arrive(
+            junctions, [step_of(at, d.answer, d.drawn_by, d) for at, d in zip(junctions, decisions, strict=True)]
+        )
+
+    def control(self, name: str, rule: Rule, runs: int = 1) -> list[Walk]:
+        """So many walks by a rule, such as `any_exit`. They too find the target by eye."""
+        walks = [self.begin(name, run) for run in range(1, runs + 1)]
+        while going := self.going(walks):
+            junctions, steps = [self.junction(walk) for walk in going], []
+            for at in junctions:
+                chances = rule(at)
+                steps.append(step_of(at, draw(chances, at.walk.dice), chances))
+            self._arrive(junctions, steps)
+        return walks
+
+    def _arrive(self, junctions: Sequence[Junction], steps: Sequence[Step]) -> None:
+        stands = [(step.taken.node, self.world.arrival(step.node, step.taken.node)) for step in steps]
+        for at, step, sighting in zip(junctions, steps, self.sightings(stands), strict=True):
+            step.sighting, at.walk.found = sighting, sighting >= SEEN
+            at.walk.steps.append(step)
 
     def first_heading(self) -> float:
         """Facing the first street, in the order of the nodes' names."""
@@ -137,20 +144,15 @@ class Errand:
         chances = iter(self.eyes.spot(self.target, [picture for pair in sides for picture in pair]))
         return [round(max([next(chances) for _ in pair], default=0.0), 4) for pair in sides]
 
-    def remember_arrival(self, walks: Sequence[Walk], now: datetime) -> None:
-        """Each walker remembers where it came to, and whether it saw the target there."""
-        target = with_article(self.target)
 
-        def words(walk: Walk, place: str) -> str:
-            if walk.found:
-                return FOUND(place=place, target=target)
-            return ARRIVED(place=place, thing=target.split(" ", 1)[-1])
-
-        ours = [walk for walk in walks if walk.walker]
-        walkers, places = Group(walk.walker for walk in walks if walk.walker), [walk.path[-1] for walk in ours]
-        # A place's name says nothing of how much a visit matters, so it is left out of that question.
-        importance = walkers.importance([words(walk, "a street corner") for walk in ours])
-        walkers.observe(list(map(words, ours, places)), now, importance, list(map(visit_tag, places)))
+def step_of(at: Junction, direction: str, chances: Mapping[str, float], decision: Decision | None = None) -> Step:
+    options = {
+        way: Option(there, chances[way], at.pictures.get(way) if decision else None, at.views.get(way))
+        for way, there in at.exits.items()
+    }
+    in_mind = [hit.memory for hit in decision.recalled] if decision else []
+    importance = next((m.importance for m in in_mind if m.about == view_tag(at.exits[direction])), None)
+    return Step(len(at.walk.steps) + 1, at.node, direction, options, decision, importance)
 
 
 def check_target(**targets: object) -> None:

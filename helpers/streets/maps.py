@@ -1,6 +1,5 @@
 """Walks and ratings as GeoJSON, and saved as maps."""
 
-import itertools
 import json
 import math
 from collections import Counter
@@ -12,7 +11,6 @@ import pandas as pd
 from IPython.display import display
 
 from helpers.report.display import say
-from helpers.report.theme import BLUE, ORANGE
 from helpers.streets.chart import Chart, Layer, Mark, page, plot_chart
 from helpers.streets.rating_map import CALIBRATED, EVERYONE, by_point, ratings_chart
 from helpers.streets.routes import streets_of
@@ -72,28 +70,6 @@ def walks_chart(world: World, walks: Sequence[Walk]) -> Chart:
         counts = [use[name][street] or math.nan for street in streets]
         layers.append(Layer("streets taken", name, counts, "walks that took the street", (0, len(team))))
     return Chart("Where the agents walked", world, marks, layers, ("Show", "By"))
-
-
-def draw_map(geojson: dict[str, Any]) -> Any:
-    """A Leaflet map to explore in a notebook. The browser fetches its tiles from OpenStreetMap."""
-    import folium
-
-    def text(value: object) -> str:  # folium puts tooltips in a JavaScript template, inside a Jinja one
-        return "".join(f"&#{ord(c)};" if c in "`${}\\" else c for c in escape(str(value)))
-
-    chart, corners = folium.Map(), []
-    for item in geojson["features"]:
-        about, where = item["properties"], item["geometry"]["coordinates"]
-        tip = "<br>".join(f"{text(key)}: {text(value)}" for key, value in about.items())
-        if item["geometry"]["type"] == "Point":
-            size = next(itertools.islice(about.values(), 1, None))
-            folium.CircleMarker(where[::-1], radius=3 + 1.5 * size, color=ORANGE, fill=True, tooltip=tip).add_to(chart)
-            corners.append(where[::-1])
-        else:
-            folium.PolyLine([point[::-1] for point in where], color=BLUE, opacity=0.3, tooltip=tip).add_to(chart)
-            corners += [point[::-1] for point in where]
-    chart.fit_bounds([tuple(map(edge, zip(*corners, strict=True))) for edge in (min, max)])
-    return chart
 
 
 def export_map(study: Study, world: World, results: list[Walk] | pd.DataFrame) -> None:

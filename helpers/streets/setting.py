@@ -5,7 +5,6 @@ from typing import Any
 
 from IPython.display import HTML
 
-from helpers import moved
 from helpers.errors import Unavailable
 from helpers.report.display import say
 from helpers.streets.photos import Photo, folder_photos
@@ -14,7 +13,6 @@ from helpers.streets.world import World, grid_world, read_world
 from helpers.study import Study
 
 _told: set[str] = set()
-__getattr__ = moved.names(__name__, load_senses="helpers.guided.perception")
 
 
 def load_photos(folder: str | Path) -> dict[str, Photo]:

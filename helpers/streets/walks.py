@@ -3,38 +3,49 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from random import Random
 from typing import Any
 
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.mind import Agent, Answer, Hit, Preset
-from helpers.models import Choice, Picture
+from helpers.mind import Agent, Answer, Decision, Preset
+from helpers.models import Picture
 from helpers.report.display import card
 from helpers.streets.seeing import View
 
 # A walk's memories are alike in age and importance, so it is mostly the question that decides which come to mind.
 WALKING = Preset(recency=0.5, importance=0.5, relevance=3.0)
+NOON = datetime(2023, 11, 2, 12)  # when every walk begins
+
+
+def time_of(step: int) -> datetime:
+    """When a walk takes its step of this number. A step takes a minute."""
+    return NOON + timedelta(minutes=step)
+
+
+def visit_tag(node: str) -> str:
+    """What a memory of having been at a node is `about`."""
+    return f"visit to {node}"
+
+
+def view_tag(node: str) -> str:
+    """What a memory of a look down the street to a node is `about`."""
+    return f"view of {node}"
 
 
 @dataclass(frozen=True)
 class Option:
-    """An exit of a junction: where it leads, and the `probability` with which it was drawn.
-
-    An agent's also holds what it was asked (`situation`, the text of `choice.prompt`), the model's own chances of yes
-    and no (`choice`), the memories in that prompt (`recalled`), and what it saw (`picture` and `view`).
-    """
+    """An exit of a junction: where it leads, its `probability` in the draw, and what an agent saw of it."""
 
     node: str
     probability: float
-    situation: str = ""
-    choice: Choice | None = None
-    recalled: tuple[Hit, ...] = ()
     picture: Picture | None = None
     view: View | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     """One move from `node`: the `options` by their directions, and the `direction` that was drawn."""
 
@@ -42,6 +53,7 @@ class Step:
     node: str
     direction: str
     options: dict[str, Option]
+    decision: Decision | None = None  # a rule makes none
     importance: float | None = None  # of the memory of the street that was taken
     sighting: float | None = None  # the chance that the target is in view on arrival
 
@@ -64,11 +76,23 @@ class Walk:
     steps: list[Step] = field(default_factory=list)
     found: bool = False
     walker: Agent | None = None
+    dice: Random = field(default_factory=Random, repr=False, compare=False)  # for its draws
 
     @property
     def path(self) -> list[str]:
         """The nodes that were visited, in order."""
         return [self.start, *(step.taken.node for step in self.steps)]
+
+    @property
+    def now(self) -> datetime:
+        """The time of its latest step."""
+        return time_of(len(self.steps))
+
+    def made_by(self) -> Agent:
+        """The walker, or an error if this walk follows a rule."""
+        if self.walker is None:
+            raise InputError(f"The {self.agent} is a rule, with no agent to ask. Take a walk that an agent made.")
+        return self.walker
 
     def interview(self, question: str, **options: Any) -> Answer:
         """The walker's answer, from the memories that the question brings to mind. It changes nothing."""
@@ -83,12 +107,11 @@ class Walk:
     @contextmanager
     def _listening(self) -> Iterator[Agent]:
         """The walker. One who recalls by importance alone, as the paper's do, heeds the question meanwhile."""
-        if self.walker is None:
-            raise InputError(f"The {self.agent} is a rule, with no agent to ask. Take a walk that an agent made.")
-        memory, own = self.walker.memory, self.walker.memory.preset
+        walker = self.made_by()
+        memory, own = walker.memory, walker.memory.preset
         memory.preset = own if own.relevance else replace(WALKING, top=own.top)
         try:
-            yield self.walker
+            yield walker
         finally:
             memory.preset = own
 

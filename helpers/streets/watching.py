@@ -10,13 +10,14 @@ import numpy as np
 
 from helpers import player
 from helpers.errors import Unavailable
+from helpers.mind.asking import who_and_where
 from helpers.models import Picture
 from helpers.player.records import scoring
 from helpers.settings import require
-from helpers.streets.errand import NOON, Errand
+from helpers.streets.errand import Errand
 from helpers.streets.seeing import with_article
 from helpers.streets.sites import in_metres
-from helpers.streets.walks import Option, Step, Walk
+from helpers.streets.walks import NOON, Step, Walk
 from helpers.streets.world import World
 from helpers.study import Study
 
@@ -31,7 +32,7 @@ Photos = dict[Picture, player.Photo]
 def watch_walks(study: Study, errand: Errand, walks: Sequence[Walk]) -> None:
     """Save some walks as replay.html, and show that player. It holds the photos that are at hand, but none of Google's.
 
-    walks = errand.send(study.agents(cast, preset=WALKING), AskTheWalker(), runs=5)
+    walks = from_notebook("02").send(errand, study.agents(cast, preset=WALKING), runs=5)
     watch_walks(study, errand, walks)
     """
     player.watch(study, walks_replay(errand, walks))
@@ -39,7 +40,7 @@ def watch_walks(study: Study, errand: Errand, walks: Sequence[Walk]) -> None:
 
 def walks_replay(errand: Errand, walks: Sequence[Walk]) -> player.Replay:
     """All that the player shows of some walks. Of very many, it takes everyone's first runs."""
-    require(len(walks) > 0, "There are no walks to show. Make some with `errand.send` or `errand.control`.")
+    require(len(walks) > 0, "There are no walks to show. Make some with notebook 02's `send`, or `errand.control`.")
     first_runs = sorted(range(len(walks)), key=lambda i: walks[i].run)[:MOST_WALKS]
     shown, world = [walks[i] for i in sorted(first_runs)], errand.world
     named, places, photos = dict(zip(names(shown), shown, strict=True)), corners(world, shown), at_hand(world, shown)
@@ -114,7 +115,7 @@ def actor(name: str, walk: Walk, target: str, photos: Photos) -> player.Actor:
     return player.Actor(
         name,
         track,
-        about=walk.walker.prompt("").system if walk.walker else "A rule, with no agent.",
+        about=who_and_where(walk.walker) if walk.walker else "A rule, with no agent.",
         doing=doing,
         decisions=[decision(step, photos) for step in walk.steps],
         group=walk.agent,
@@ -124,25 +125,29 @@ def actor(name: str, walk: Walk, target: str, photos: Photos) -> player.Actor:
 
 def decision(step: Step, photos: Photos) -> player.Decision:
     labels = {direction: f"{direction}, to {option.node}" for direction, option in step.options.items()}
-    taken_first = sorted(step.options, key=lambda direction: direction != step.direction)
     return player.Decision(
         step.number,
         f"Which way from {step.node}",
         labels[step.direction],
         {labels[direction]: option.probability for direction, option in step.options.items()},
-        [asked for way in taken_first if (asked := question(labels[way], step.options[way], photos))],
+        questions(step, labels, photos),
         basis="Chances in the draw",
         leads_to={labels[direction]: option.node for direction, option in step.options.items()},
     )
 
 
-def question(label: str, option: Option, photos: Photos) -> player.Question | None:
-    """What the walker was asked about one exit. A rule is asked nothing."""
-    if option.choice is None:
-        return None
-    recalled = [player.Recalled.of(hit, f"step {step_at(hit.memory.created)}") for hit in option.recalled]
-    prompt, photo = option.choice.prompt, photos.get(option.picture) if option.picture else None
-    return player.Question(prompt.system, prompt.text, recalled, label, dict(option.choice), photo)
+def questions(step: Step, labels: dict[str, str], photos: Photos) -> list[player.Question]:
+    """What the walker was asked, about the exit that it took first. A rule is asked nothing."""
+    if step.decision is None:
+        return []
+    taken_first = sorted(step.options, key=lambda direction: direction != step.direction)
+    asked = []
+    for direction in taken_first if step.decision.one_by_one else taken_first[:1]:
+        choice, picture = step.decision.asked[direction], step.options[direction].picture
+        recalled = [player.Recalled.of(hit, f"step {step_at(hit.memory.created)}") for hit in choice.recalled]
+        label, photo = labels[direction], photos.get(picture) if picture else None
+        asked.append(player.Question(choice.prompt.system, choice.prompt.text, recalled, label, dict(choice), photo))
+    return asked
 
 
 def step_at(when: datetime) -> int:

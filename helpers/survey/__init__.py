@@ -7,26 +7,3 @@ from helpers.survey.measures import agreement, bounds, correlations, distances, 
 from helpers.survey.people import CONDITIONS, People, read_people
 from helpers.survey.plots import plot_distributions, plot_effects, plot_groups
 from helpers.survey.questions import Question, experiments, read_questions
-
-__all__ = [
-    "CONDITIONS",
-    "People",
-    "Question",
-    "agreement",
-    "ask",
-    "bounds",
-    "corrected",
-    "correlations",
-    "distances",
-    "effects",
-    "experiments",
-    "hide_answers",
-    "plot_distributions",
-    "plot_effects",
-    "plot_groups",
-    "read_people",
-    "read_questions",
-    "regression",
-    "scores",
-    "spreads",
-]

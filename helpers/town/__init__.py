@@ -1,8 +1,5 @@
 """Days in a town: planning, reacting and talking (Park et al. 2023)."""
 
-from typing import TYPE_CHECKING
-
-from helpers import moved
 from helpers.town import interviews, measures, plans
 from helpers.town.layout import Layout, read_town
 from helpers.town.peopling import people_with
@@ -11,27 +8,3 @@ from helpers.town.records import Decision, Meeting
 from helpers.town.resident import Resident
 from helpers.town.sandbox import SMALLVILLE, Sandbox
 from helpers.town.watching import watch_town
-
-if TYPE_CHECKING:
-    from helpers.guided.town import Town
-
-__all__ = [
-    "SMALLVILLE",
-    "Decision",
-    "Layout",
-    "Meeting",
-    "Resident",
-    "Sandbox",
-    "Town",
-    "interviews",
-    "measures",
-    "people_with",
-    "plans",
-    "plot_days",
-    "plot_diffusion",
-    "plot_map",
-    "read_town",
-    "watch_town",
-]
-
-__getattr__ = moved.names(__name__, Town="helpers.guided.town")

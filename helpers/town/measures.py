@@ -6,7 +6,6 @@ from itertools import permutations
 import networkx as nx
 import pandas as pd
 
-from helpers import moved
 from helpers.mind.memory import KINDS
 from helpers.town.layout import DAY, Fact, minute_of
 from helpers.town.records import Decision
@@ -19,8 +18,6 @@ ABLATIONS = {
     "no plans": ("observation", "reflection"),
     "no memory": (),
 }
-
-__getattr__ = moved.names(__name__, quiz="helpers.guided.town_quiz", ablation_table="helpers.guided.town_quiz")
 
 
 def flatten(entries: Sequence[Entry]) -> Iterator[Entry]:

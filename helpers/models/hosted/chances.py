@@ -15,7 +15,14 @@ def bare(text: object) -> str:
 
 
 def from_logprobs(tokens: list[Token], labels: dict[str, str]) -> dict[str, float] | None:
-    """Probabilities from the first token, where `labels` maps what the model should say to each option."""
+    """The options' chances, scaled to add up to 1."""
+    if not (held := held_by_options(tokens, labels)):
+        return None
+    return {option: round(chance / sum(held.values()), 5) for option, chance in held.items()}
+
+
+def held_by_options(tokens: list[Token], labels: dict[str, str]) -> dict[str, float] | None:
+    """Each option's part of the first token's chance, where `labels` maps what the model should say to each option."""
     while tokens and not bare(tokens[0]["token"]):  # a blank line, or the ** of bold type
         tokens = tokens[1:]
     if not tokens:
@@ -35,7 +42,7 @@ def from_logprobs(tokens: list[Token], labels: dict[str, str]) -> dict[str, floa
     said = "".join(token["token"] for token in tokens).strip()
     if total < 0.5 or (bare(said) not in labels and re.match(r"\d|[A-Z] [a-z]", said)):
         return None
-    return {option: round(mass[label] / total, 5) for label, option in labels.items()}
+    return {option: mass[label] for label, option in labels.items()}
 
 
 def _is_chance(token: Token) -> bool:

@@ -1,6 +1,7 @@
 """The three verbs on any LangChain chat model: log-probabilities where the server has them, else structured output."""
 
 import json
+import math
 import re
 import string
 from collections.abc import Callable, Iterator, Sequence
@@ -11,11 +12,12 @@ from helpers.chance import dice
 from helpers.errors import UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text
-from helpers.models.hosted import replies
+from helpers.models.hosted import chances, replies
 from helpers.models.hosted.failures import without_keys
 from helpers.models.hosted.replies import Said
 from helpers.models.hosted.server import Server
 from helpers.models.hosted.traffic import each
+from helpers.models.page import entry_on
 
 TRIES = 4
 
@@ -32,8 +34,6 @@ class HostedLanguage:
     def pick(self, call: Call) -> Reply:
         """Choose or rate. A call whose log-probabilities cannot be read falls back alone."""
         prompt = call.prompt
-        if prompt.start:
-            prompt = replace(prompt, text=f"{prompt.text}\n{instructions.COMPLETES(start=prompt.start)}")
         readable = call.verb == "rate" or len(call.settings["options"]) <= self.server.quirks.top_logprobs
         if readable and self.server.takes("logprobs") and (reply := self.weigh(call, prompt)):
             return reply
@@ -50,14 +50,18 @@ class HostedLanguage:
         ending, labels = lettered(call)
 
         def read(said: Said) -> dict[str, float] | None:
-            return replies.from_logprobs(list(said.logprobs), labels)
+            return chances.held_by_options(list(said.logprobs), labels)
 
         said = self.ask(prompt, ending, 4, lambda said: not read(said), temperature=1.0, logprobs=True)
         if any(token.get("top_logprobs") for token in said.logprobs):
             self.server.quirks.prove("logprobs")
         elif said.text:
             self.server.quirks.doubt("logprobs")
-        return Reply(answer, "logprobs", said.tokens) if (answer := read(said)) else None
+        if not (held := read(said)):
+            return None
+        share = math.fsum(held.values())
+        answer = {option: round(chance / share, 5) for option, chance in held.items()}
+        return Reply(answer, "logprobs", said.tokens, round(min(share, 1.0), 4))
 
     def sample(self, call: Call, prompt: Prompt) -> Reply:
         """The one option that the model names."""
@@ -82,7 +86,10 @@ class HostedLanguage:
         settings = call.settings
 
         def finished(said: Said) -> str:
-            return finished_text(said.text, settings["sentences"], ended=not said.cut_off)
+            text, ended = said.text, False
+            if call.prompt.page:
+                text, ended = entry_on(call.prompt.text, without_echo(call.prompt.text, text), settings["sentences"])
+            return finished_text(text, settings["sentences"], ended=ended or not said.cut_off)
 
         for attempt in range(TRIES):
             said = self.ask(
@@ -104,7 +111,8 @@ class HostedLanguage:
 
     def ask(self, prompt: Prompt, ending: str, limit: int, doubtful: Callable[[Said], bool], **wishes: Any) -> Said:
         """One reply. If it is cut off and `doubtful`, and proves to be only thinking, it is asked for again."""
-        prompt = replace(prompt, text=f"{prompt.text}\n\n{ending}".strip())
+        text = instructions.CONTINUE(page=prompt.text) if prompt.page else prompt.text
+        prompt = replace(prompt, text=f"{text}\n\n{ending}".strip())
         said = self.server.ask(prompt, limit, **wishes)
         if said.cut_off and doubtful(said) and self.server.was_thought(said):
             return self.server.ask(prompt, limit, **wishes)
@@ -134,13 +142,19 @@ def lettered(call: Call) -> tuple[str, dict[str, str]]:
     return instructions.ONLY_LETTER(listing=listing), labels
 
 
+def without_echo(page: str, reply: str) -> str:
+    """A chat model may write the page's last line again, or its opening quotation mark, before it goes on."""
+    begun = page.rpartition("\n")[2].strip()
+    reply = reply.removeprefix(begun).lstrip()
+    return reply.lstrip('"“') if begun.endswith(('"', "“")) else reply
+
+
 def instruction(call: Call) -> str:
     """What a local model is held to by its decoder, said in words."""
     if "schema" in call.settings:
         return instructions.FITS_SCHEMA(schema=json.dumps(call.settings["schema"]))
     most = call.settings["sentences"]
-    length = "" if most is None else instructions.SENTENCES(most=most) if most else instructions.ONE_LINE()
-    return f"{length} {instructions.BEGINS(start=call.prompt.start)}".strip() if call.prompt.start else length
+    return "" if most is None else instructions.SENTENCES(most=most) if most else instructions.ONE_LINE()
 
 
 def shaped(schema: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A chat model's prompts as tokens, and an engine for its next-token probabilities."""
+"""A language model's prompts as tokens, and an engine for its next-token probabilities."""
 
 import re
 import sys
@@ -17,10 +17,13 @@ from helpers.models.local.files import pretrained
 from helpers.models.local.probe import Engine, first_that_agrees
 from helpers.models.local.rounding import SAMPLE, SAMPLE_REPLY
 from helpers.models.local.weights import DEVICE, free_memory, load_network, load_unchanged
+from helpers.models.page import gap_after
 
 TODAY = datetime(2025, 7, 1)  # for templates that state the date
 TEMPLATE_OPTIONS = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
 SWITCHES = ("/think", "/no_think", "/system_override")  # words that some templates obey
+# How a base model, which has no template of its own, is asked a question.
+BASE_TEMPLATE = "{% for message in messages %}{{ message.content }}{% endfor %}{{ '\\n' }}Answer:"
 THINK, THOUGHT = "<think>", "</think>"
 
 
@@ -32,9 +35,10 @@ class Chat:
     def __init__(self, name: str) -> None:
         self.name = name
         self.tokenizer = pretrained(transformers.AutoTokenizer, name)
-        self.template = undated(self.own_template())
-        if not self.template:
-            raise ModelError(f"{name} has no chat template. Choose an instruction-tuned model.")
+        self.chats = bool(undated(self.own_template()))
+        self.template = undated(self.own_template()) or BASE_TEMPLATE
+        begins = self.tokenizer.bos_token_id in self.tokenizer.encode("a")[:1]
+        self.beginning = self.tokenizer.bos_token if begins else ""
         self.network, self.form = load_network(self.loader, name, self.sample_reader())
         self.window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None) or 8192
         stops = self.network.generation_config.eos_token_id
@@ -118,7 +122,10 @@ class Chat:
         """The text that the model reads, up to where its reply begins."""
         if prompt.picture:
             raise ModelError(f"{self.name} cannot see pictures. Give a vision model as `eye`.")
-        return self.exchange(self.plain(prompt.system), self.plain(prompt.text)) + self.opening
+        if prompt.page:  # a last space belongs to the token that follows it
+            return self.beginning + self.plain(prompt.text).rstrip(" ")
+        asked = self.exchange(self.plain(prompt.system), self.plain(prompt.text)) + self.opening
+        return asked if self.chats else self.beginning + asked
 
     def exchange(self, system: str, text: str) -> str:
         """One turn in the model's own template, with thinking off and nothing that changes from day to day."""
@@ -132,7 +139,13 @@ class Chat:
 
     def tokens(self, prompt: Prompt, reply: str = "") -> Tokens:
         """The prompt and the first words of its reply."""
-        return self.within_window(tuple(self.encode(self.render(prompt) + self.plain(reply))))
+        return self.within_window(tuple(self.encode(self.with_reply(prompt, reply))))
+
+    def with_reply(self, prompt: Prompt, reply: str) -> str:
+        """The text that the model reads, and then the reply. After a label or on a page, a space may come between."""
+        text = self.render(prompt)
+        spaced = reply and (prompt.page or text.endswith(":"))
+        return text + (gap_after(text) if spaced else "") + self.plain(reply)
 
     def within_window(self, tokens: Tokens) -> Tokens:
         """The tokens, if the model can read that many."""

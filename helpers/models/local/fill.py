@@ -12,13 +12,13 @@ from typing import Any
 from helpers.chance import dice
 from helpers.errors import InputError, UnusableReply
 from helpers.models import instructions
-from helpers.models.calls import Call, Prompt, Reply
+from helpers.models.calls import Call, Reply
 from helpers.models.local.chat import Chat
+from helpers.models.local.scoring import Offer
 from helpers.models.local.writing import TRIES, Draft
 
-Question = tuple[Prompt, list[str]]
-# Yields a draft to be written, or a question, for which it is sent the chance of each option.
-Filling = Generator[Draft | Question, Any, Any]
+# Yields a draft to be written, or an offer, for which it is sent the chance of each option.
+Filling = Generator[Draft | Offer, Any, Any]
 
 
 class Form:
@@ -81,7 +81,7 @@ class Form:
 
     def pick(self, before: str, options: list[str]) -> Filling:
         """One of the options."""
-        chances = yield replace(self.prompt, start=before.rstrip(" ")), options
+        chances = yield Offer(self.prompt, options, before.rstrip(" "))
         if self.temperature:
             return self.rng.choices(options, [chances[option] for option in options])[0]
         return max(options, key=chances.__getitem__)

@@ -53,6 +53,8 @@ class SeeingChat(Chat):
         return [[self.tokens(prompt)]], own[None]
 
     def render(self, prompt: Prompt) -> str:
+        if prompt.page:
+            return super().render(prompt)
         content = [{"type": "text", "text": self.plain(f"{prompt.system}\n{prompt.text}".strip())}]
         if prompt.picture:
             content.insert(0, {"type": "image"})
@@ -60,8 +62,7 @@ class SeeingChat(Chat):
         return self.processor.apply_chat_template(turns, chat_template=self.template, **TEMPLATE_OPTIONS) + self.opening
 
     def tokens(self, prompt: Prompt, reply: str = "") -> Tokens:
-        text = self.render(prompt)
-        text += self.plain(f" {reply}" if reply and text.endswith(":") else reply)
+        text = self.with_reply(prompt, reply)
         if not prompt.picture:
             return self.within_window(tuple(self.encode(text)))
         name, image, places = prompt.picture.checksum, self.network.config.image_token_id, count()

@@ -11,6 +11,7 @@ function chanceRows(chances, answer) {
 }
 
 function memoryCard(memory) {
+  if (memory.score === null) return html("li", {}, html("p", {}, memory.text), html("small", {}, memory.note));
   const scores = ["recency", "importance", "relevance"].map((name) =>
     html(`span.${name}`, {}, `${name} `, html("b", {}, memory[name].toFixed(2)), bar(memory[name])));
   return html("li", {},

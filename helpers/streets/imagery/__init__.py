@@ -9,8 +9,6 @@ from helpers.streets.imagery.services import Amsterdam, Mapillary, Panoramax
 from helpers.streets.photos import Photo
 from helpers.streets.world import World
 
-__all__ = ["Amsterdam", "Folder", "Google", "Imagery", "Mapillary", "Panoramax", "add_imagery"]
-
 
 class Imagery(Protocol):
     def nearest(self, lat: float, lon: float, radius: float) -> Photo | None: ...

@@ -1,0 +1,4 @@
+from .fitness import CHECKS as CHECKS
+from .verdicts import Check as Check
+from .verdicts import is_fit as is_fit
+from .verdicts import run_check as run_check
