@@ -150,7 +150,8 @@ os.environ.update(environment)
 from helpers import start
 from helpers.town import Sandbox, measures, read_town
 study = start("town", model="openai:mock", base_url=url, embedder="blind", out=str(result.parent / "runs"))
-town = Sandbox(read_town("alderwick"), study, 5)
+layout = read_town("alderwick")
+town = Sandbox(layout, study.agents(layout.personas(5), recalls=3))
 town.run()
 result.write_text(measures.plans_table(town).to_csv() + measures.talks_table(town).to_csv())
 """

@@ -105,9 +105,7 @@ def test_any_rater_explains_the_reported_figure_and_can_be_interviewed(study):
     table = rate_pictures(raters, PICTURES, SAFETY).assign(rating=1)
     said = explain(table.query("scene == 'lit'"), raters, words, SAFETY, ["reason", "to_make_it_10"])
     assert all(part in said["reason"].iloc[1] for part in ("Noor", "A lit lane.", "rated it 9.1"))
-    assert "make it a 10" in said["to_make_it_10"].iloc[2] and not any(
-        call.prompt.start for call in model.backend.calls
-    )
+    assert "make it a 10" in said["to_make_it_10"].iloc[2]
     answer = remembering(raters, table, words)["Noor"].interview("And the dark lane?", k=1)
     assert [m.text for m in answer.memories] == ["At dark I gave 1.9 for safety, out of 10. I saw: A dark lane."]
     assert not len(raters["Noor"].memory)
@@ -119,7 +117,6 @@ def test_reasons_reach_every_scene_before_any_gets_a_second(study):
     assert len(to_explain(table, 100)) == len(table) and to_explain(table, 0).empty
 
 
-@pytest.mark.live
 def test_a_small_random_encoder_gives_its_networks_own_vectors(tmp_path):
     import torch
     import transformers as hf

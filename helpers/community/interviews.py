@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from helpers.community.forum import Forum
-from helpers.community.rounds import seated
+from helpers.community.rounds import IN_MIND, seated
 from helpers.report.wording import overlap
 
 CHANGE = "Would you keep this forum's goal and rules as they are, or change them?"
@@ -20,12 +20,12 @@ def interview_members(forum: Forum) -> pd.DataFrame:
     checks = {FAVOURITE: check_post, ALLY: check_member}
     asked = [(member, question) for question in (FAVOURITE, ALLY, CHANGE) for member in forum.members]
     group = seated([(forum, member) for member, _ in asked])
-    answers = group.say([question for _, question in asked], sentences=1, temperature=0)
+    answers = group.say([question for _, question in asked], sentences=1, temperature=0, budget=IN_MIND)
     rows = [
         (member.name, question, str(answer), checks[question](forum, member.name, answer) if question in checks else "")
         for (member, question), answer in zip(asked, answers, strict=True)
     ]
-    ratings = seated([(forum, member) for member in forum.members]).rate(ENJOYMENT)
+    ratings = seated([(forum, member) for member in forum.members]).rate(ENJOYMENT, budget=IN_MIND)
     for member, rating in zip(forum.members, ratings, strict=True):
         rows.append((member.name, ENJOYMENT, str(rating.draw()), ""))
     return pd.DataFrame(rows, columns=["agent", "question", "answer", "check"])

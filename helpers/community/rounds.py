@@ -26,6 +26,7 @@ OPINION = Template(
 POST, READ, NOBODY = "post", "just read", "nobody"
 TOGETHER = 8  # members who are online at once, and so cannot see each other's replies
 HEAT = 0.8  # the temperature of all that members write
+IN_MIND = 500  # tokens of whole memories that a member has in mind, beside the page that it reads
 
 
 def seated(seats: Sequence[tuple[Forum, Member]]) -> Group:
@@ -59,10 +60,13 @@ def post_round(forum: Forum) -> list[Message]:
     rngs = [dice(forum.seed, "post", forum.round, member.name) for member in online]
     options = [rng.sample([POST, READ], 2) for rng in rngs]
     wishes = seated([(forum, m) for m in online]).choose(
-        WISH(page=page), options, ordered=True, cue=forum.community.goal
+        WISH(page=page), options, ordered=True, cue=forum.community.goal, budget=IN_MIND
     )
     writers = [member for member, wish, rng in zip(online, wishes, rngs, strict=True) if wish.draw(rng) == POST]
-    group, voice = Group(member.agent for member in writers), {"temperature": HEAT, "take": forum.round}
+    group, voice = (
+        Group(member.agent for member in writers),
+        {"temperature": HEAT, "take": forum.round, "budget": IN_MIND},
+    )
     lines = group.say(HEADLINE(page=page), 0, cue=forum.community.goal, **voice)
     headlines = [re.sub(r'[*"“”]|^#+', "", line).strip().removeprefix("Title:").strip() or line for line in lines]
     texts = group.say([BODY(title=title) for title in headlines], 2, cue=headlines, **voice)
@@ -154,11 +158,13 @@ def react(visits: Sequence[Visit], recipe: Recipe = answer_someone) -> None:
     # A seeded shuffle offsets a model's liking for the first option.
     options = [rng.sample([*o.replies, o.silence], len(o.replies) + 1) for o, rng in zip(offers, rngs, strict=True)]
     cues = [visit.post.title or visit.post.text for visit in visits]
-    choices = readers.choose([offer.question for offer in offers], options, ordered=True, cue=cues)
+    choices = readers.choose([offer.question for offer in offers], options, ordered=True, cue=cues, budget=IN_MIND)
     picks = [choice.draw(rng) for choice, rng in zip(choices, rngs, strict=True)]
     replies = {i: offers[i].replies[pick] for i, pick in enumerate(picks) if pick != offers[i].silence}
     requests = [request for _, request in replies.values()]
-    said = Group(readers[i] for i in replies).say(requests, 1, temperature=HEAT, cue=[cues[i] for i in replies])
+    said = Group(readers[i] for i in replies).say(
+        requests, 1, temperature=HEAT, cue=[cues[i] for i in replies], budget=IN_MIND
+    )
     texts = dict(zip(replies, said, strict=True))
     for i, visit in enumerate(visits):
         forum, member, post = visit.forum, visit.member, visit.post

@@ -236,7 +236,8 @@ class Group(list[Agent]):
     def _questions(self, text: Asked, picture: Any, cue: Texts | None, recall: dict[str, Any]) -> list[Question]:
         pictures = [asking.as_picture(p) for p in picture] if isinstance(picture, list) else asking.as_picture(picture)
         parts = self._each(text, "question"), self._each(pictures, "picture"), self._each(cue, "cue")
-        ids = {name: self._each(recall[name], name) for name in ("among", "also") if name in recall}  # each its own
+        own: list[str] = [name for name in ("among", "also") if name in recall]  # these have a list for each agent
+        ids = {name: self._each(recall[name], name) for name in own}
         given = recall.get("memories")
         if isinstance(given, list) and given and all(isinstance(each, list | tuple) for each in given):
             ids["memories"] = self._each(given, "memories")
