@@ -9,7 +9,7 @@ from helpers.models.template import Template
 SCALE = Template("local: scale", "Answer with one number from {low} to {high}.")
 YES_OR_NO = Template("local: yes or no", "Answer yes or no.")
 LISTED = Template("local: options", "Answer with one of these: {options}.")
-# The reply to a list of options begins with this. Without it, a chat model wants to begin with a sentence.
+# The reply to a list of options or a scale begins with this. Without it, a chat model wants to begin with a sentence.
 LABEL = Template("local: label", "Answer:")
 IN_JSON = Template("local: JSON", "Reply in JSON.")
 
@@ -42,7 +42,7 @@ UNMARKED = {"e03ad050", "7b5425c6", "1edb4021", "75a4811b", "c98c9334", "cf8efdf
 
 def label(verb: str, options: Sequence[str]) -> str:
     """What a local model's reply to a question begins with."""
-    return LABEL() if verb == "choose" and list(options) != YES_NO else ""
+    return LABEL() if verb in ("choose", "rate") and list(options) != YES_NO else ""
 
 
 def mark(hosted: bool, verb: str, page: bool = False, options: Sequence[str] = ()) -> dict[str, str]:
