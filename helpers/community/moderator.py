@@ -116,7 +116,7 @@ def read_comments(path: str | Path) -> list[str]:
         path, {"text": ["comment", "comments", "body", "message", "content", "comment text", "comment body"]}, ["text"]
     )
     rows.report(used=["text"])
-    return [row["text"] for row in rows if row["text"]]
+    return [row["text"] for row in rows.screened(keep=["text"]) if row["text"]]
 
 
 def check_messages(forum: Forum, messages: Iterable[Message] | None = None) -> pd.DataFrame:

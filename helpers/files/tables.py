@@ -4,8 +4,8 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import InputError
+from helpers.files import identifiers
 from helpers.files.grids import BROKEN, FORMULA, Grid, grids
 from helpers.files.text import existing, tell
 
@@ -63,7 +64,7 @@ class Row:
         return self[column].lower() in MISSING
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self.file}, row {self.line}: {cause}")
+        return InputError(f"{self.file}, row {self.line}: {identifiers.redact([cause])[0]}")
 
     def number(self, column: str, low: float = -math.inf, high: float = math.inf) -> float:
         text = self[column].translate(NUMERALS).lstrip("'")
@@ -113,6 +114,26 @@ class Table(list[Row]):
     def report(self, used: Iterable[str]) -> None:
         """Tell the user that the columns with these names were used, and that the others were left."""
         self.header.report(used)
+
+    def screened(self, keep: Collection[str] = ()) -> "Table":
+        """A table about people, less its identifiers, with a line on what went. Columns in `keep` are only redacted.
+
+        read_table("people.csv", {"name": []}, ["name"]).screened()
+        """
+        columns: dict[str, list[str]] = {}
+        kept, left, changed = [], [], 0
+        for name, title in zip(self.header.names, self.header.titles, strict=True):
+            values = [row[name] for row in self]
+            if name not in keep and identifiers.is_identifier(title, values):
+                left.append(title)
+                continue
+            kept.append((name, title))
+            columns[name] = identifiers.redact(values)
+            changed += sum(value != after for value, after in zip(values, columns[name], strict=True))
+        identifiers.report(self.header.path, left, changed)
+        header = replace(self.header, names=[name for name, _ in kept], titles=[title for _, title in kept])
+        rows = (replace(row, cells={name: columns[name][i] for name in columns}) for i, row in enumerate(self))
+        return Table(header, rows)
 
 
 def read_table(path: str | Path, columns: Columns, required: Sequence[str]) -> Table:

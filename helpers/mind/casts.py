@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from helpers.errors import InputError
+from helpers.files.identifiers import redact
 from helpers.files.tables import MISSING, Row, Table, full_name, header_name, read_table
 from helpers.files.text import read_data, tell
 from helpers.mind.persona import Persona
@@ -48,6 +49,8 @@ def read_cast(path: str | Path) -> list[Persona]:
         return _population(path)
     known = ["name", "id", "age", "gender", "traits", "backstory", *sum(FIELDS.values(), ()), *LABELS, *USUAL]
     rows = read_table(path, dict.fromkeys(known, ()), [])
+    ids = [row[label] for row in rows] if (label := _fields(rows).get("label", "")) else []
+    rows = rows.screened(keep=[label] if ids and redact(ids) == ids else [])  # tables need it, and no prompt shows it
     fields = _fields(rows)
     traits = [name for name in rows.header.names if re.fullmatch(TRAITS, name)]
     attributes = _attributes(rows, taken=[*fields.values(), *traits])

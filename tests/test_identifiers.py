@@ -1,0 +1,91 @@
+"""What could identify someone is left out where a file is read, and all else stays as it was typed."""
+
+from pathlib import Path
+
+import pytest
+
+from helpers.community import read_comments
+from helpers.errors import InputError
+from helpers.files.identifiers import is_identifier, read_redacted, redact
+from helpers.mind import Persona, read_cast
+
+CASES = Path(__file__).parent / "cases"
+FOUND = {
+    "e-mail address": ["ada.vik@example.org", "o'neil+x@mail.example.co.uk", "zoë@example.de", "bo [at] example.org"],
+    "phone number": [
+        *("555-0101", "(202) 555-0101", "202.555.0101", "1-202-555-0101", "+44 20 7946 0958", "+1 (202) 555-0101"),
+        *("020 7946 0958", "06-12345678", "01 99 00 12 34", "2025550101", "+4799999999"),
+    ],
+    "IP address": ["192.0.2.1", "2001:db8::7334"],
+    "account number": ["000-12-3456", "4111 1111 1111 1111", "NL91 ABNA 0417 1643 00"],
+    "address": ["12 Mill Street", "221B Old Baker St"],
+    "key": ["sk-proj-" + "aB3" * 8, "hf_" + "xY" * 17],
+}
+
+
+@pytest.mark.parametrize(("kind", "value"), [(kind, value) for kind in FOUND for value in FOUND[kind]])
+def test_an_identifier_in_a_text_gives_way_to_a_label(kind, value):
+    assert redact([f"It is {value}.", f"({value}), I said"]) == [f"It is [{kind}].", f"([{kind}]), I said"]
+
+
+def test_other_figures_stay():
+    texts = [
+        *("$30,000-50,000", "500-1000", "1990-2000", "18-29", "2024-03-01", "01.02.2024 10:30", "3.14159265358979"),
+        *("1 000 000 000", "2000000000", "version 1.2.3", "1.2.3.4", "10:30:15", "@bo hi", "3 @ 4.50", "02139"),
+        *(
+            "In 2019 Main Street was closed.",
+            "0.00012345678",
+            "call 911",
+            "sk-learn-is-a-library-of-ours",
+            "31.000.000",
+        ),
+    ]
+    assert redact(texts) == texts
+
+
+def test_a_number_to_call_and_a_key_of_any_shape_go_too(monkeypatch):
+    monkeypatch.setenv("MY_API_KEY", "plain words as a key")
+    Path("talk.txt").write_text("Ring me on 912 34 567.\nUse plain words as a key.\nBye.")
+    assert read_redacted("talk.txt") == "Ring me on [phone number].\nUse [key].\nBye."
+
+
+@pytest.mark.parametrize(
+    ("title", "values", "goes"),
+    [
+        ("Mobile no.", ["91234567", ""], True),
+        ("Home address", ["Rose Cottage, Fernhill"], True),
+        ("Date of birth", ["1984-03-01"], True),
+        ("LocationLatitude", ["52.3712"], True),
+        ("RecipientLastName", ["Vik", "Ng"], True),
+        ("ResponseId", ["R_1", "R_2"], True),
+        ("StartDate", ["2025-03-01 10:00:00"], True),
+        ("Q7", ["a@example.org", "b@example.org", "no"], True),
+        ("phone", ["Android", "iPhone 15"], False),
+        ("Do you use e-mail?", ["Sometimes", "Yes"], False),
+        ("street", ["quiet", "busy"], False),
+        ("born", ["1984"], False),
+        ("party_id", ["1", "7"], False),
+        ("household_id", ["1", "1", "2"], False),
+        ("paid", ["100", "250"], False),
+        ("income", ["500-1000", "1000-2000"], False),
+    ],
+)
+def test_a_column_goes_by_its_title_and_its_values(title, values, goes):
+    assert is_identifier(title, values) == goes
+
+
+def test_a_cast_and_comments_are_read_without_them_and_say_so(capsys):
+    assert read_cast(CASES / "cast-private.csv")[0] == Persona("Ada Vik", 40, diagnosis="epilepsy")
+    assert read_comments(CASES / "comments-private.csv") == ["I am Cy Moe of [address], call [phone number]."]
+    said = capsys.readouterr().out
+    assert "the columns email, phone" in said and "in 1 text" in said and "555" not in said
+
+
+def test_an_address_is_no_label_and_reaches_no_error():
+    Path("cast.csv").write_text("participant,party,bio\na@example.org,Green,Mail a@example.org\nb@example.org,Red,")
+    assert read_cast("cast.csv")[0] == Persona(
+        "Person 1", None, "", (), "Mail [e-mail address]", None, True, party="Green"
+    )
+    Path("cast.csv").write_text("name,age\nAda,40\nAl,41\nBo,bo@example.org")
+    with pytest.raises(InputError, match=r"row 4: age is '\[e-mail address\]'"):
+        read_cast("cast.csv")
