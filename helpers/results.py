@@ -16,8 +16,8 @@ from helpers.models import Journal, Model, scope
 from helpers.models.estimate import DryJournal, Rehearsal
 from helpers.models.meter import Meter
 from helpers.models.source import Source
-from helpers.models.stamps import recorded_wording
-from helpers.models.template import edited_templates, use_wording
+from helpers.models.stamps import Stamp, recorded_wording, write_stamp
+from helpers.models.template import edited_templates, use_wording, used_wording
 from helpers.report.display import say
 from helpers.report.theme import font_notice
 from helpers.run_folder import open_folder, settle, write_run
@@ -50,6 +50,7 @@ class Run:
 
     def ask_as_recorded(self, model: Model) -> None:
         """Use the wording of this study's recording, if it has one of this model."""
+        self._identity = model.identity
         use_wording({} if self.parameters["mode"] == "fresh" else recorded_wording(self.name, model.identity))
 
     def file(self, name: str, content: str | bytes) -> Path:
@@ -88,6 +89,7 @@ class Run:
         self.folder = self._home
         if target := os.environ.get("FLANEUR_RECORD"):
             paths.write_whole(Path(target), self.journal.recorded())
+            write_stamp(Path(target), Stamp(study=self.name, model=self._identity, wording=used_wording()))
         say(f"Model calls: {self.journal.replayed:,} replayed, {self.journal.meter.live:,} live.")
 
     def save(self) -> None:
@@ -103,6 +105,7 @@ class Run:
             "parameters": plain,
             "models": list(dict.fromkeys(models)),
             "prompts": edited_templates(),
+            "wording": used_wording(other_than_todays=True),
             "calls": {"replayed": self.journal.replayed, "live": meter.live},
             "methods": self.journal.methods(),
             "notices": meter.notices,

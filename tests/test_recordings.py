@@ -36,7 +36,7 @@ def test_a_replay_that_misses_names_the_release(old_class):
         scripted(journal=Journal("replay")).write("new")
 
 
-@pytest.mark.parametrize(("text", "said"), [('{"format": 2}', "Upgrade"), ("{", "damaged"), ("[]", "damaged")])
+@pytest.mark.parametrize(("text", "said"), [('{"format": 3}', "Upgrade"), ("{", "damaged"), ("[]", "damaged")])
 def test_a_stamp_that_cannot_be_read_is_named(old_class, text, said):
     stamps.stamp_file(old_class).write_text(text)
     with pytest.raises(InputError, match=said):

@@ -13,7 +13,7 @@ from helpers.cli.job import Job
 from helpers.cli.stopping import Brake
 from helpers.errors import InputError
 from helpers.models.journal import Journal, line_of, recording
-from helpers.models.stamps import write_stamp
+from helpers.models.stamps import read_stamp, write_stamp
 
 SHIPPED = paths.DATA / "recordings"
 # A published run sees no photo and no private journal, so it shows what a reader with neither would get.
@@ -33,7 +33,7 @@ def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, A
     target.parent.mkdir(parents=True, exist_ok=True)
     source = nbformat.read(notebook, 4)
     with tempfile.TemporaryDirectory() as scratch:
-        calls = Path(scratch) / "calls.jsonl"
+        calls = Path(scratch) / f"{name}.jsonl"
         run = execute(notebook, parameters, Path(scratch), {"FLANEUR_RECORD": str(calls)}, name=name, brake=brake)
         if not calls.exists():
             raise InputError(f"{notebook.name} never calls study.finish(), so there is nothing to record.")
@@ -42,7 +42,11 @@ def record(job: Job, to: Path | None, brake: Brake | None = None) -> dict[str, A
         kept = f"{name}.recorded.ipynb" if to else f"notebooks/{notebook.name}"
         if to:
             paths.write_whole(target.with_name(kept), nbformat.writes(without_outputs(source)) + "\n")
-        write_stamp(target, kept, defining)
+        stamp = read_stamp(calls)
+        stamp.notebook, stamp.parameters = kept, defining
+        if not to:  # it is shipped with today's prompts, so it needs only the words that differ
+            stamp.wording = run["wording"]
+        write_stamp(target, stamp)
         paths.write_whole(target, calls.read_bytes())
     if not to:
         publish(notebook, brake)

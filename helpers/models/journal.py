@@ -40,6 +40,11 @@ def recording(file: Path) -> dict[str, Entry]:
     return {key: entry for key in lines.by_key if (entry := lines.find(key))}
 
 
+def holds(file: Path, model: str) -> bool:
+    """Whether a recording has any call to this model."""
+    return model in _lines(file).by_model
+
+
 def _lines(file: Path) -> Lines:
     return _read(file.resolve(), file.stat().st_mtime_ns)
 

@@ -1,18 +1,32 @@
-"""The stamp beside a recording: which release, notebook and parameters made it. docs/teaching.md has the format."""
+"""The stamp beside a recording: what made it, and in which words it asked. docs/formats.md has the format."""
 
 import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from helpers import paths
 from helpers.errors import InputError
-from helpers.models.journal import recording, recordings
+from helpers.models.journal import holds, recordings
 
-FORMAT = 1
-RELEASE = "0.2.0"
+FORMAT = 2
+RELEASE = "0.3.0"
 UNSTAMPED_RELEASE = "0.1.0"  # the only one that wrote no stamps
+WORDING_OF_0_2 = paths.DATA / "wording-0.2.0.json"  # stamps of format 1 hold none
+
+
+class Stamp(BaseModel):
+    """All that a recording needs besides its calls."""
+
+    format: int = FORMAT
+    release: str = RELEASE
+    notebook: str = ""
+    parameters: dict[str, Any] = {}
+    study: str = ""  # the name that was given to `start`
+    model: str = ""
+    wording: dict[str, str] = {}  # by the prompt's name. One that is not here is asked as today
 
 
 def stamp_file(recording: Path) -> Path:
@@ -20,24 +34,24 @@ def stamp_file(recording: Path) -> Path:
     return recording.with_suffix(".stamp.json")
 
 
-def write_stamp(recording: Path, notebook: str, parameters: Mapping[str, Any]) -> None:
-    """Say that this release made the recording, from that notebook file with those parameters."""
-    stamp = {"format": FORMAT, "release": RELEASE, "notebook": notebook, "parameters": dict(parameters)}
-    paths.write_whole(stamp_file(recording), json.dumps(stamp, indent=1, ensure_ascii=False) + "\n")
+def write_stamp(recording: Path, stamp: Stamp) -> None:
+    """Put the stamp beside the recording."""
+    paths.write_whole(stamp_file(recording), json.dumps(stamp.model_dump(), indent=1, ensure_ascii=False) + "\n")
 
 
-def read_stamp(recording: Path) -> dict[str, Any] | None:
-    """The recording's stamp, or None if it has none."""
+def read_stamp(recording: Path) -> Stamp:
+    """The recording's stamp. One of 0.2.0 or earlier is given that release's wording."""
     file = stamp_file(recording)
-    if not file.exists():
-        return None
     try:
-        stamp = json.loads(file.read_bytes())
-        if stamp["format"] <= FORMAT:
-            return {"release": stamp["release"], "notebook": stamp["notebook"], "parameters": dict(stamp["parameters"])}
+        stored = json.loads(file.read_bytes()) if file.exists() else {"format": 1, "release": UNSTAMPED_RELEASE}
+        stamp = Stamp(**stored) if stored["format"] <= FORMAT else None
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{file} is damaged. Copy it again from whoever made the recording.") from None
-    raise InputError(f"{file} has format {stamp['format']}; this flaneur reads {FORMAT}. Upgrade flaneur.")
+    if stamp is None:
+        raise InputError(f"{file} has format {stored['format']}; this flaneur reads {FORMAT}. Upgrade flaneur.")
+    if stamp.format == 1 and stamp.release.startswith(("0.1.", "0.2.")):
+        stamp.wording = json.loads(WORDING_OF_0_2.read_bytes())["wording"]
+    return stamp
 
 
 def shared_recordings() -> list[Path]:
@@ -45,12 +59,18 @@ def shared_recordings() -> list[Path]:
     return [file for file in recordings() if file.resolve().parent != paths.DATA / "recordings"]
 
 
-def recorded_wording(name: str, model: str) -> dict[str, str]:
-    """The words in which the recording of this study asked this model, where they differ from today's."""
+def recording_of(name: str, model: str) -> Path | None:
+    """The recording of this study on this model, if there is one. A shared one comes before ours."""
     for file in recordings():
-        if file.stem == name and any(entry["model"] == model for entry in recording(file).values()):
-            return dict(json.loads((paths.DATA / "wording-0.2.0.json").read_bytes())["wording"])
-    return {}
+        stamp = read_stamp(file)
+        if name in (file.stem, stamp.study) and (model == stamp.model or holds(file, model)):
+            return file
+    return None
+
+
+def recorded_wording(name: str, model: str) -> dict[str, str]:
+    """The words in which the recording of this study asked this model."""
+    return read_stamp(file).wording if (file := recording_of(name, model)) else {}
 
 
 def origins() -> str:
@@ -58,10 +78,8 @@ def origins() -> str:
     running = [file for file in recordings() if file.stem == os.environ.get("FLANEUR_NOTEBOOK")]
     sentences = []
     for file in running[:1] or shared_recordings()[:3]:
-        if stamp := read_stamp(file):
-            changed = ", ".join(f"{name}={value!r}" for name, value in stamp["parameters"].items())
-            made = f"{stamp['release']}, from {stamp['notebook']} with {changed or 'its defaults'}"
-        else:
-            made = UNSTAMPED_RELEASE
-        sentences.append(f" {file.name} was recorded by flaneur {made}.")
+        stamp = read_stamp(file)
+        changed = ", ".join(f"{name}={value!r}" for name, value in stamp.parameters.items())
+        source = f", from {stamp.notebook} with {changed or 'its defaults'}" if stamp.notebook else ""
+        sentences.append(f" {file.name} was recorded by flaneur {stamp.release}{source}.")
     return "".join(sentences) + f" This is flaneur {RELEASE}." if sentences else ""
