@@ -10,15 +10,20 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from helpers import paths
 
 # What a file holds, from the least to the most that can be known of it. A later word replaces an earlier one.
-#   unknown  none of our readers opened it       design  code, an invented cast, a world, a town or questions
-#   rows     a table or a text, perhaps people's    people  people's rows, or anything that identifies someone
-Holds = Literal["unknown", "rows", "design", "photo", "people"]
-RANKS: tuple[Holds, ...] = ("unknown", "rows", "design", "photo", "people")
+Holds = Literal[
+    "unknown",  # none of our readers opened it
+    "rows",  # a table or a text, which may be people's
+    "design",  # code, a cast, a world, a town or questions
+    "photo",
+    "people",  # real people's answers, words or movements
+    "identifiers",  # a reader left something out of it: an e-mail address, say, or hidden cells
+]
+RANKS = get_args(Holds)
 PHOTOS = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".avif", ".bmp"}
 # Beyond the working folder, libraries read files of their own. There, only these kinds are taken for inputs.
 DATA = PHOTOS | {".csv", ".tsv", ".txt", ".xlsx", ".json", ".jsonl", ".yaml", ".yml", ".parquet", ".ipynb", ".npy"}
