@@ -22,7 +22,10 @@ GO_ON = Template("go on talking", "{talk}What do you do now?")
 STAY, LEAVE = "go on talking", "say goodbye"
 SPOKEN = Template("memory of a line", '{speaker} said to {listeners}: "{words}"')
 LINES_SHOWN = 30  # of a long talk; earlier ones must be recalled
+FEW = 6  # in a larger talk, a memory names no listeners: all then share its text, and so its embedding
 TRIES = 3
+# A name and a colon are a speaker's label only where a turn can begin: at the start of a line or of a sentence.
+_TURN_BEGINS = r"""(?:^|(?<=[.!?…—)"”*。！？।؟])(?<!\b[MD]r\.)(?<!\bMs\.)(?<!\bMrs\.))[ \t]*(?:- )?"""
 
 
 @dataclass
@@ -68,7 +71,8 @@ class Talk:
         """What the next speaker recalls for: by default the company, the topic and the last thing said."""
         if self.cues:
             return self.cues[len(self.lines) % len(self.agents)]
-        others = [agent.name for agent in self.agents if agent is not self.speaker]
+        company = self.agents if len(self.agents) <= FEW else [agent for agent, _ in self.lines[-1:]]
+        others = [agent.name for agent in company if agent is not self.speaker]
         return " ".join([*others, self.topic, *(words for _, words in self.lines[-1:])]).strip()
 
     def table(self) -> pd.DataFrame:
@@ -158,12 +162,13 @@ def next_lines(talks: Sequence[Talk], sentences: int, **recall: Any) -> list[Wor
 def own_words(reply: str, talk: Talk) -> str:
     """A reply on one line, without the speaker's label or quotation marks, and cut where another's label begins."""
 
-    def label(agents: Sequence[Agent]) -> str:
-        names = [re.escape(name) for agent in agents for name in (agent.name, agent.persona.first_name)]
-        return rf"\**(?<!\w)(?:{'|'.join(names)})\**\s*[:：]\**"
+    def label(agents: Sequence[Agent]) -> re.Pattern[str]:
+        names = "|".join(re.escape(name) for agent in agents for name in (agent.name, agent.persona.first_name))
+        aside = r"(?:\s*[(\[][^()\[\]\n]*[)\]])?"  # as in "Ravi (sighing):"
+        return re.compile(rf"{_TURN_BEGINS}\**(?:{names})\**{aside}\**\s*[:：]\**", re.IGNORECASE | re.MULTILINE)
 
     others = [agent for agent in talk.agents if agent is not talk.speaker]
-    words = " ".join(re.sub(label([talk.speaker]), " ", re.split(label(others), reply)[0]).split())
+    words = " ".join(label([talk.speaker]).sub(" ", label(others).split(reply)[0]).split())
     return re.sub('["“”]', "", words).strip()
 
 
@@ -172,18 +177,19 @@ def remember(talks: Sequence[Talk], at: When | None) -> None:
     present, overheard, remembered, tags = Group(), [], [], []
     for talk in talks:
         for speaker, words in talk.lines:
-            listeners = [agent for agent in talk.agents if agent is not speaker]
             for me in talk.agents:
                 present.append(me)
-                overheard.append(
-                    SPOKEN(speaker=speaker.name, listeners=in_a_row([a.name for a in listeners]), words=words)
-                )
-                names = ["me" if agent is me else agent.name for agent in listeners]
-                remembered.append(
-                    SPOKEN(speaker="I" if me is speaker else speaker.name, listeners=in_a_row(names), words=words)
-                )
+                overheard.append(SPOKEN(speaker=speaker.name, listeners=listeners(talk, speaker), words=words))
+                who = "I" if me is speaker else speaker.name
+                remembered.append(SPOKEN(speaker=who, listeners=listeners(talk, speaker, me), words=words))
                 tags.append("said" if me is speaker else "heard")
     present.observe(remembered, at, present.importance(overheard), tags)
+
+
+def listeners(talk: Talk, speaker: Agent, me: Agent | None = None) -> str:
+    if len(talk.agents) > FEW:
+        return f"our group of {len(talk.agents)}"
+    return in_a_row(["me" if agent is me else agent.name for agent in talk.agents if agent is not speaker])
 
 
 def in_a_row(names: Sequence[str]) -> str:
