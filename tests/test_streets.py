@@ -1,5 +1,6 @@
 import hashlib
 import socket
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -61,7 +62,6 @@ def test_a_download_is_verified_and_a_failure_blocks_no_other(monkeypatch):
             for n, c in {"good": b"pixels", "bad": b"", "next": b""}.items()
         }
         monkeypatch.setattr(downloads, "sources", lambda: rows)
-        monkeypatch.setattr(downloads, "_failures", [])
         monkeypatch.delenv("FLANEUR_OFFLINE")
         assert downloads.fetch("good").read_bytes() == downloads.fetch("good").read_bytes() == b"pixels"
         for name in ("bad", "next"):
@@ -70,6 +70,19 @@ def test_a_download_is_verified_and_a_failure_blocks_no_other(monkeypatch):
         rows["bad"]["sha256"] = rows["good"]["sha256"]
         assert downloads.fetch("bad").read_bytes() == b"pixels"
     assert asked == ["/good", "/bad", "/next", "/bad"]
+
+
+@pytest.mark.parametrize("name", ["twin2k/people.csv", "ucy/zara01/H.txt"])
+def test_a_failed_download_says_where_a_copy_goes(monkeypatch, name):
+    with Server(lambda *_: (404, b"")) as server:
+        row = {"url": f"{server.address}/gone", "sha256": hashlib.sha256(b"rows").hexdigest()}
+        monkeypatch.setattr(downloads, "sources", lambda: {name: row})
+        monkeypatch.delenv("FLANEUR_OFFLINE")
+        with pytest.raises(Unavailable, match="404") as caught:
+            downloads.fetch(name)
+        place = Path(str(caught.value).rpartition(" or as ")[2].removesuffix("."))
+        place.write_bytes(b"rows")
+        assert downloads.fetch(name).read_bytes() == b"rows"
 
 
 CROSS = """<osm><node id="1" lat="60" lon="25"/><node id="2" lat="60.001" lon="25"/><node id="3" lat="59.999" lon="25"/>

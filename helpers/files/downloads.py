@@ -5,13 +5,14 @@ import os
 import time
 from functools import cache
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
 
 PATIENCE = 30  # seconds for which a host that never answered is not waited for again
-_failures: list[tuple[str | None, float]] = []  # each such host, and when
+_silent: dict[str | None, float] = {}  # each such host, and until when
 
 
 @cache
@@ -23,7 +24,6 @@ def sources() -> dict[str, dict[str, str]]:
 def fetch(name: str) -> Path:
     """The file with its checksum verified: from `FLANEUR_DATA`, the cache, or its address."""
     import pooch
-    import requests
 
     source = sources()[name]
     if folder := os.environ.get("FLANEUR_DATA"):
@@ -34,25 +34,33 @@ def fetch(name: str) -> Path:
                 raise InputError(f"{copy} differs from the published file. Delete it, or fetch it again.")
             return copy
     kept = paths.cache() / "downloads" / name
-    if kept.is_file() and pooch.file_hash(str(kept)) == source["sha256"]:
-        return kept
-    host = urlsplit(source["url"]).hostname
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        return Path(pooch.retrieve(source["url"], source["sha256"], kept.name, kept.parent, downloader=_download))
+    except OSError as error:
+        cause = error.strerror or str(error)
+    except ValueError:
+        cause = "what arrived differs from the published file"
+    fix = f"Get a copy, from {source['url']} or elsewhere, and save it as {name} in a folder that FLANEUR_DATA names"
+    if not os.environ.get("FLANEUR_OFFLINE"):
+        fix += f", or as {kept}"
+    raise Unavailable(f"{name} cannot be downloaded ({cause}). {fix}.")
+
+
+def _download(url: str, file: Any, _pooch: Any) -> None:
+    import pooch
+    import requests
+
+    host = urlsplit(url).hostname
     if os.environ.get("FLANEUR_OFFLINE"):
-        cause = "FLANEUR_OFFLINE is set"
-    elif any(host == silent and time.monotonic() - when < PATIENCE for silent, when in _failures):
-        cause = f"{host} did not answer a moment ago"
-    else:
-        pooch.get_logger().setLevel("WARNING")
-        try:
-            downloader = pooch.HTTPDownloader(timeout=(4, 30))
-            return Path(pooch.retrieve(source["url"], source["sha256"], kept.name, kept.parent, downloader=downloader))
-        except requests.ConnectTimeout:
-            _failures.append((host, time.monotonic()))
-            cause = f"{host} did not answer"
-        except requests.HTTPError as error:
-            cause = f"{host} answered {str(error).partition(' for url')[0]}"
-        except OSError as error:
-            cause = type(error).__name__
-        except ValueError:
-            cause = "what arrived differs from the published file"
-    raise Unavailable(f"{name} cannot be downloaded ({cause}). Connect, or point FLANEUR_DATA at a copy.")
+        raise OSError("FLANEUR_OFFLINE is set")
+    if time.monotonic() < _silent.get(host, 0):  # or a map of 30 photos would wait for each
+        raise OSError(f"{host} did not answer a moment ago")
+    try:
+        pooch.HTTPDownloader(timeout=(4, 30))(url, file, None)
+    except requests.HTTPError as error:
+        raise OSError(f"{host} answered {str(error).partition(' for url')[0]}") from None
+    except requests.RequestException as error:
+        if isinstance(error, requests.ConnectTimeout):
+            _silent[host] = time.monotonic() + PATIENCE
+        raise OSError(f"{host} did not answer") from None
