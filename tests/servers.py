@@ -67,9 +67,11 @@ class OpenAI(Server):
         super().__init__(self.respond)
         self.url = f"{self.address}/v1"
         self.logprobs, self.rejects, self.latency, self.key, self.count = logprobs, rejects, latency, key, count
+        self.model, self.keys = "mock", set()  # what its replies call the model, and the keys that it was sent
         self.requests, self.faults, self.billed, self.lock = [], [], [], threading.Lock()
 
     def respond(self, path, headers, body):
+        self.keys.add(headers["Authorization"])
         if self.key and headers["Authorization"] != f"Bearer {self.key}":
             return error(401, f"Incorrect API key provided: {headers['Authorization']}")
         if path.endswith("/models"):
@@ -85,9 +87,9 @@ class OpenAI(Server):
         if unknown := [name for name in self.rejects if name in body]:
             return error(400, f"Unsupported parameter: '{unknown[0]}'")
         if path.endswith("/embeddings"):
-            return 200, {
-                "data": [{"index": i, "embedding": v} for i, v in enumerate(Words().embed_documents(body["input"]))]
-            }
+            data = [{"index": i, "embedding": v} for i, v in enumerate(Words().embed_documents(body["input"]))]
+            self.billed.append((read := sum(map(self.count, body["input"])), 0))
+            return 200, {"model": self.model, "data": data, "usage": {"prompt_tokens": read, "total_tokens": read}}
         choice = fault if isinstance(fault, dict) else self.complete(body)
         if isinstance(choice, tuple):
             return choice
@@ -95,9 +97,10 @@ class OpenAI(Server):
             choice = {"content": fault}
         usage = sum(self.count(text_of(m)) + 4 for m in body["messages"]), self.count(choice["content"] or "") or 1
         usage = choice.get("read", usage[0] + 85 * isinstance(body["messages"][-1]["content"], list)), usage[1]
-        self.billed.append(usage)
+        total = sum(usage) + choice.get("reasoning", 0)  # as Gemini and xAI count a thought
+        self.billed.append((usage[0], total - usage[0]))
         return 200, {
-            "model": "mock",
+            "model": self.model,
             "system_fingerprint": choice.get("fingerprint"),
             "choices": [
                 {
@@ -107,7 +110,7 @@ class OpenAI(Server):
                     "logprobs": choice.get("logprobs"),
                 }
             ],
-            "usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)},
+            "usage": {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": total},
         }
 
     def complete(self, body):

@@ -12,7 +12,9 @@ from pydantic import BaseModel
 from helpers import load_embeddings, load_model, start
 from helpers.errors import CapReached, InputError, ModelError, UnusableReply
 from helpers.models import Journal, Picture, Prompt
-from helpers.models.hosted.replies import from_logprobs, from_text
+from helpers.models.hosted.chances import held_by_options
+from helpers.models.hosted.keys import key_variable
+from helpers.models.hosted.replies import from_text
 from helpers.models.meter import Meter
 from helpers.models.prices import list_price
 from tests.conftest import noise
@@ -64,7 +66,7 @@ def test_ten_in_two_tokens_is_not_one():
         top = [{"token": t.lstrip("_"), "logprob": math.log(p)} for t, p in chances.items()]
         return {"token": text, "logprob": math.log(chances[f"_{text}"]), "top_logprobs": top}
 
-    chances = from_logprobs([token("1", _1=0.8, _9=0.2), token("0", _0=0.75)], dict(zip(SCALE, SCALE, strict=True)))
+    chances = held_by_options([token("1", _1=0.8, _9=0.2), token("0", _0=0.75)], dict(zip(SCALE, SCALE, strict=True)))
     assert (chances["10"], chances["1"], chances["9"]) == pytest.approx((0.6, 0.2, 0.2))
 
 
@@ -109,11 +111,11 @@ def test_key_model_and_address_are_checked_at_the_start(monkeypatch):
     with pytest.raises(ModelError, match="OPENAI_API_KEY is not set"):
         start("t", "openai:gpt-4o-mini")
     with OpenAI(key="right-key") as server:
-        monkeypatch.setenv("OPENAI_API_KEY", "wrong-key-123")
+        monkeypatch.setenv(key_variable(server.url), "wrong-key-123")
         with pytest.raises(ModelError, match="refused the key") as caught:
             start("t", "openai:mock", server.url)
         assert "wrong-key" not in "".join(traceback.format_exception(caught.value))
-        monkeypatch.setenv("OPENAI_API_KEY", "right-key")
+        monkeypatch.setenv(key_variable(server.url), "right-key")
         start("t", "openai:mock", server.url)
         assert not server.requests
         with pytest.raises(ModelError, match="does not know"):
@@ -123,7 +125,7 @@ def test_key_model_and_address_are_checked_at_the_start(monkeypatch):
 
 
 def test_a_key_that_the_server_echoes_reaches_no_message(server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "hunter2hunter2")
+    monkeypatch.setenv(key_variable(server.url), "hunter2hunter2")
     server.faults = [error(500, "bad hunter2hunter2")] * 9
     with pytest.raises(ModelError) as caught:
         connect(server).write("q")

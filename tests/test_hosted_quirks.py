@@ -4,6 +4,7 @@ import json
 import math
 import re
 import threading
+import time
 
 import pytest
 from langchain_core.language_models import FakeListChatModel
@@ -14,15 +15,18 @@ from helpers import load_embeddings, load_model, start
 from helpers.cli.parameters import checked, find_notebook
 from helpers.errors import InputError, ModelError, UnusableReply
 from helpers.models import Journal, Picture, Prompt
-from helpers.models.hosted.failures import diagnose
-from helpers.models.hosted.replies import from_json, from_logprobs
+from helpers.models.hosted.chances import held_by_options
+from helpers.models.hosted.failures import Passing, diagnose
+from helpers.models.hosted.keys import key_variable
+from helpers.models.hosted.replies import from_json
 from helpers.models.meter import Meter
-from helpers.models.prices import list_price
+from helpers.models.prices import list_price, picture_tokens
 from tests.conftest import noise
 from tests.servers import OpenAI, Server, error, text_of
 from tests.test_hosted import MANY, SCALE, connect
 
 YES_NO = {"no": "no", "yes": "yes"}
+ONLY_TWO_ROLES = "Only user and assistant roles are supported!"
 
 
 class Pet(BaseModel):
@@ -44,7 +48,7 @@ def token(written, chances=None):
 
 
 def mean(tokens, points=SCALE):
-    chances = from_logprobs(tokens, {point: point for point in points})
+    chances = held_by_options(tokens, {point: point for point in points})
     return chances and sum(int(point) * p for point, p in chances.items())
 
 
@@ -137,7 +141,7 @@ def test_chances_that_were_not_given_are_not_made_up(server, change):
 
 def test_chances_are_read_past_markup_and_impossible_tokens():
     tokens = [token("**"), token("Yes", {"Yes": 0.5, " yes": 0.05, "No": 0.45, "Eh": None}), token("**")]
-    assert from_logprobs(tokens, YES_NO) == {"no": 0.45, "yes": 0.55}
+    assert held_by_options(tokens, YES_NO) == pytest.approx({"no": 0.45, "yes": 0.55})
 
 
 @pytest.mark.parametrize(
@@ -172,6 +176,9 @@ def test_a_hundred_in_three_tokens():
         (lambda b: b["max_tokens"] < 500, 400, "max_tokens or model output limit was reached.", "logprobs"),
         (lambda b: b["messages"][0]["role"] == "system", 400, "System role not supported", "logprobs"),
         (lambda b: b["messages"][0]["role"] == "system", 500, "System role not supported", "logprobs"),
+        (lambda b: b["messages"][0]["role"] == "system", 400, ONLY_TWO_ROLES, "logprobs"),
+        (lambda b: b["messages"][0]["role"] == "system", 500, ONLY_TWO_ROLES, "logprobs"),
+        (lambda b: b["messages"][0]["role"] == "system", 500, "Conversation roles must alternate", "logprobs"),
         (lambda b: b["messages"][0]["role"] == "system", 400, "Developer instruction is not enabled", "logprobs"),
     ],
 )
@@ -342,8 +349,8 @@ def test_embeddings_go_in_batches_that_the_server_takes():
 
 @pytest.mark.parametrize("key", ["first-half\nsecond-half", "first-half\u200bsecond-half"])
 def test_a_broken_key_is_named_and_not_shown(server, monkeypatch, key):
-    monkeypatch.setenv("OPENAI_API_KEY", key)
-    with pytest.raises(ModelError, match="OPENAI_API_KEY holds a line break") as caught:
+    monkeypatch.setenv(key_variable(server.url), key)
+    with pytest.raises(ModelError, match=r"FLANEUR_KEY_127_0_0_1_\d+ holds a line break") as caught:
         start("t", "openai:mock", server.url)
     assert "half" not in str(caught.value)
 
@@ -357,8 +364,8 @@ def test_a_broken_key_in_an_object_is_named_too(server):
 def test_a_wrapped_error_is_read_by_its_cause():
     cause, wrapped = Exception("400 INVALID_ARGUMENT"), Exception("API key not valid. Please pass a valid API key.")
     cause.code, wrapped.__cause__ = 400, cause
-    failure, pause = diagnose("m", wrapped)
-    assert "refused the key" in str(failure) and pause is None
+    failure = diagnose("m", wrapped)
+    assert "refused the key" in str(failure) and not isinstance(failure, Passing)
 
 
 def test_a_chat_object_sends_one_limit_and_a_strict_schema(server):
@@ -406,3 +413,87 @@ def test_any_other_model_gets_each_calls_settings():
 def test_prices_by_model_can_be_typed():
     typed = checked(find_notebook("04"), {"price": '{"openai:a": [0, 0], "openai:b": [2.5, 10]}'})
     assert typed == {"price": {"openai:a": [0, 0], "openai:b": [2.5, 10]}}
+
+
+@pytest.mark.parametrize(
+    ("listed", "yes"),
+    [([("Yes", 0.58), ("No", 0.4), ("No", 0.001)], 0.591), ([("Yes", 0.3), ("No", 0.4), ("Yes", 0.3)], 0.6)],
+)
+def test_tokens_that_decode_to_one_text_add_up(server, listed, yes):
+    top = [{"token": text, "logprob": math.log(p)} for text, p in listed]
+    server.faults = [{"content": "Yes", "logprobs": {"content": [top[0] | {"top_logprobs": top}]}}]
+    assert connect(server).chances(["q"]) == [pytest.approx(yes, abs=1e-3)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (["Yes", ",", " or", " No", "?", "\n\n"], []),  # Ollama leaves the tags out
+        (["Yes"], [""]),
+        (["<|channel|>", "analysis", "<|message|>", "Yes", "<|end|>", "final", "<|message|>"], ["<|return|>"]),
+    ],
+)
+def test_chances_are_those_of_the_tokens_that_spell_the_reply(server, before, after):
+    tokens = [*map(token, before), token("No", {"No": 0.8, "Yes": 0.2}), *map(token, after)]
+    server.faults = [{"content": "No", "logprobs": {"content": tokens}}]
+    assert connect(server).chances(["q"]) == [pytest.approx(0.2)]
+
+
+def test_the_tokens_of_a_thought_alone_are_not_read(server):
+    server.faults = [{"content": "No", "logprobs": {"content": [*map(token, ["Yes", " or", " No", "?"])]}}]
+    assert connect(server).choose("q", ["yes", "no"]).method == "structured"
+
+
+@pytest.mark.parametrize(
+    ("status", "form"),
+    [
+        (400, lambda body: [{"error": {"message": 'Invalid JSON payload received. Unknown name "seed": Cannot find'}}]),
+        (422, lambda body: {"detail": [{"loc": ["body", "seed"], "msg": "Extra inputs", "input": body}]}),
+        (422, lambda body: {"message": {"detail": [{"loc": ["body", "seed"], "msg": "Extra inputs"}]}}),
+        (400, lambda body: {"detail": "Unexpected field: seed"}),
+        (400, lambda body: {"error": "seed is not supported"}),
+    ],
+)
+def test_an_error_in_any_form_is_read_and_the_field_that_it_names_is_dropped(server, status, form):
+    def reply(body, usual):
+        return (status, form(body)) if "seed" in body else {"content": '{"name": "Rex"}'}
+
+    assert connect(quirky(server, reply)).write("q", schema=Pet).name == "Rex"
+    first, second = server.requests
+    assert set(first) - set(second) == {"seed"}
+    server.faults = [(status, form({}))] * 3
+    with pytest.raises(ModelError, match=r"rejected a request.*seed"):
+        connect(server).write("r")
+
+
+@pytest.mark.parametrize(("fit", "status"), [(2, 500), (1, 400), (0, 500)])
+def test_requests_that_share_a_context_go_fewer_at_once(server, fit, status):
+    inside, dropped, turn = set(), set(), threading.Lock()
+
+    def llama(body, usual):
+        with turn:
+            inside.add(me := object())
+            dropped.update(inside if len(inside) > fit else ())
+        time.sleep(0.03)
+        with turn:
+            inside.remove(me)
+        return me in dropped and error(status, "Context size has been exceeded.")
+
+    model = connect(quirky(server, llama))
+    if fit:
+        assert {rating.method for rating in model.rate(MANY[:8])} == {"logprobs"} and len(server.requests) <= 32
+    else:
+        with pytest.raises(ModelError, match=r"too long for the context.*-c for llama-server"):
+            model.rate(MANY[:8])
+
+
+@pytest.mark.parametrize("name", ["models/SmolLM3-Q4_K_M.gguf", "C:\\models\\a.GGUF", "ggml-org/SmolLM3-3B-GGUF:Q8_0"])
+def test_a_gguf_model_is_pointed_to_a_server(name, server):
+    with pytest.raises(InputError, match="llama-server"):
+        load_model(name)
+    assert load_model(name, server.url).hosted and load_model(f"ollama:{name}").hosted
+
+
+def test_pictures_are_priced_as_each_family_bills_them():
+    billed = {"gemini-2.5-flash": 258, "gemini-3-pro-preview": 1120, "gpt-5": 70, "gpt-5.2": 308, "gpt-5.5": 308}
+    assert {name: picture_tokens(f"openai:{name}") for name in billed} == billed

@@ -7,7 +7,7 @@ import pytest
 
 from helpers import start
 from helpers.errors import CapReached, Unavailable
-from helpers.streets.imagery import Google, Mapillary, Panoramax
+from helpers.streets.imagery import Amsterdam, Google, Mapillary, Panoramax
 from helpers.streets.imagery.google import PRICE, google_photo
 from tests.conftest import noise
 from tests.servers import Server
@@ -97,3 +97,33 @@ def test_panoramax_finds_a_panorama_behind_flat_and_faulty_photos(capsys):
     with Server(respond) as server:
         assert Panoramax("photos", server.address).nearest(52, 5, 30).panorama
     assert "Passed over Panoramax's photo refused" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("others", "taken"),
+    [([("old", 4, 2016, "L"), ("boat", 1, 2024, "W")], "new"), ([("last year", 2, 2023, "L")], "last year")],
+)
+def test_amsterdam_gives_a_recent_panorama_of_a_street(others, taken):
+    asked = []
+
+    def respond(path, *_):
+        asked.append(path)
+        rows = [
+            {"pano_id": name, "geometry": north(away), "timestamp": f"{year}-05-01T10:00:00Z", "surface_type": surface}
+            | {"_links": {"equirectangular_medium": {"href": f"{server.address}/{name[:3]}.jpg"}}}
+            for name, away, year, surface in [*others, ("new", 7, 2024, "L")]
+        ]
+        return 200, PICTURE if path.endswith(".jpg") else {"_embedded": {"panoramas": rows}}
+
+    with Server(respond) as server:
+        Amsterdam("photos", server.address).nearest(52, 5, 30)
+    assert query_of(asked[0]).items() >= {"newest_in_range": "true", "tags": "surface-land"}.items()
+    assert asked[1:] == [f"/{taken[:3]}.jpg"]
+
+
+def test_an_estimate_counts_street_view_pictures_and_buys_none(monkeypatch):
+    monkeypatch.setenv("FLANEUR_ESTIMATE", "1")
+    study, asked = start("mine", model="blind"), []
+    with Server(lambda path, *_: asked.append(path) or (200, PICTURE)) as server:
+        google_photo("p", "", server.address).load()
+    assert not asked and study.journal.meter.usd == PRICE

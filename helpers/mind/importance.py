@@ -13,4 +13,7 @@ IMPORTANCE = Template(
 
 def importance(model: Model, texts: Sequence[str]) -> list[float]:
     """The model's expected rating of each text. It is not told whose memory it is, so equal texts cost one call."""
-    return [rating.mean for rating in model.rate([IMPORTANCE(memory=" ".join(text.split())) for text in texts])]
+    prompts = [IMPORTANCE(memory=" ".join(text.split())) for text in texts]
+    distinct = list(dict.fromkeys(prompts))
+    ratings = dict(zip(distinct, model.rate(distinct), strict=True))
+    return [ratings[prompt].mean for prompt in prompts]

@@ -4,7 +4,7 @@ import io
 import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from helpers.chance import digest
 
 YES_NO = ["no", "yes"]
+SAMPLED = ("structured", "text")  # the methods by which a choice or a rating is one sampled option
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,16 @@ def _png(picture: Picture) -> bytes:
 
 @dataclass(frozen=True)
 class Prompt:
-    """A question, with who is asked (`system`) and what they see. Or a `page`, which the model continues as it is."""
+    """A question, with who is asked (`system`) and what they see. Or a `page`, which the model continues as it is.
+
+    The model does not see the `asker`. Where an answer can only be sampled, each asker gets a sample of its own.
+    """
 
     text: str
     system: str = ""
     picture: Picture | None = None
     page: bool = False
+    asker: object = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,7 @@ class Call:
     prompt: Prompt
     settings: dict[str, Any] = field(default_factory=dict)
     schema: type[BaseModel] | None = None  # its JSON form is in the settings
+    draw: object = None  # tells equal calls apart, if they turn out to be sampled
 
     def fits(self, answer: Any) -> bool:
         try:
@@ -76,6 +82,10 @@ class Call:
 
     def key(self, model: str) -> str:
         return digest(model, self.ask)
+
+    def alone(self) -> "Call":
+        """The call as one sample, whose answer no equal call shares."""
+        return replace(self, settings=self.settings | {"draw": self.draw})
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From a name, a folder or a LangChain object to a model. Nothing heavy is imported until a call is live."""
 
 import os
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ MODEL = "HuggingFaceTB/SmolLM3-3B"
 EYE = "HuggingFaceTB/SmolVLM-500M-Instruct"
 TEXT_ONLY = (MODEL, *(f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")))
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 def load_model(
@@ -50,6 +52,11 @@ def load_model(
         return BlindModel(journal)
     if base_url and isinstance(model, str):
         model = "openai:" + model.removeprefix("openai:")
+    if isinstance(model, str) and _is_gguf(model):
+        raise InputError(
+            f"{Path(model).name} is in llama.cpp's format, GGUF. Serve it with `llama-server -m FILE` or Ollama, and "
+            "give that server's address as `base_url`, such as http://localhost:8080/v1."
+        )
     if not is_hosted(model):
         return Model(local_name(model), partial(_local, model), journal, local_identity(model))
     name, identity, cost = _hosted(model, base_url, price)
@@ -57,15 +64,17 @@ def load_model(
     def connect() -> Backend:
         from helpers.models.hosted.connect import connect_language
 
-        return connect_language(model, name, _server(base_url), loaded.journal.meter, cost)
+        return connect_language(loaded, model, _server(base_url))
 
     loaded = Model(name, connect, journal, identity, hosted=True)
     loaded.price = cost
     return loaded
 
 
-def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journal: Journal | None = None) -> Embedder:
-    """A sentence-transformers name or folder, `openai:NAME`, or LangChain embeddings."""
+def load_embeddings(
+    model: Any = EMBEDDER, base_url: str | None = None, *, journal: Journal | None = None, price: Prices = None
+) -> Embedder:
+    """A sentence-transformers name or folder, `openai:NAME`, or LangChain embeddings. `price` is as for a model."""
     if journal is None and scope.study:
         return scope.study.embedder(model, base_url)
     if isinstance(model, Embedder):
@@ -75,12 +84,14 @@ def load_embeddings(model: Any = EMBEDDER, base_url: str | None = None, *, journ
         return BlindEmbedder(journal)
     if not is_hosted(model):
         return Embedder(local_name(model), partial(_local, model, "embed"), journal, local_identity(model))
-    name, identity, cost = _hosted(model, base_url, (0, 0) if base_url else None)
+    name, identity, cost = _hosted(model, base_url, price)
+    if cost is None and urlsplit(base_url or "").hostname in THIS_MACHINE:
+        cost = Price(0, 0)
 
     def connect() -> Backend:
         from helpers.models.hosted.connect import connect_embeddings
 
-        return connect_embeddings(model, name, _server(base_url), loaded.journal.meter, cost)
+        return connect_embeddings(loaded, model, _server(base_url))
 
     loaded = Embedder(name, connect, journal, identity, hosted=True)
     loaded.price = cost
@@ -118,6 +129,14 @@ def local_identity(name: str) -> str:
     return f"{local_name(name)}#{digest(samples)[:12]}"
 
 
+def _is_gguf(name: str) -> bool:
+    """Whether it is a GGUF file, or a folder or a repository of them. With a provider before it, it is a server's."""
+    path = Path(name).expanduser()
+    if path.is_dir():
+        return any(path.glob("*.gguf")) and not any(path.glob("*.safetensors"))
+    return not re.match(r"\w\w+:", name) and bool(re.search(r"[.-]gguf(:\w+)?$", name, re.IGNORECASE))
+
+
 def _local(name: str, task: str | None = None) -> Backend:
     from helpers.models.local.encoder import LocalEncoder
     from helpers.models.local.language import LocalLanguage
@@ -136,9 +155,10 @@ def _server(base_url: str | None) -> str | None:
     parts = urlsplit(url)
     if parts.username or parts.query:
         raise InputError(
-            "base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY."
+            "base_url holds a password or a query, and parameters are saved. Leave it out: if the server needs a key, "
+            "the error will name its variable."
         )
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if parts.scheme not in ("http", "https") or not re.fullmatch(r"([^:]+|\[.+\])(:\d{1,5})?", parts.netloc):
         raise InputError(f"base_url is {url!r}. Give a full address, such as http://localhost:11434/v1.")
     return url.rstrip("/")
 
@@ -156,4 +176,4 @@ def _hosted(model: Any, base_url: str | None, price: Any) -> tuple[str, str, Pri
         name = f"{type(model).__name__}:{short}".rstrip(":")
         fields = {k: v for k, v in vars(model).items() if isinstance(v, str | int | float | list)}
         identity = f"{name}#{digest(getattr(model, '_identifying_params', None) or fields, server)[:12]}"
-    return name, identity, price_of(price, provider, short, name)
+    return name, identity, price_of(price, provider, short, name, str(server or ""))

@@ -1,6 +1,7 @@
 """What a user sees of live work: one bar, a notice now and then, and one line after an interrupt.
 
-All of it goes to stderr, which a published notebook leaves out.
+All of it goes to stderr, which a published notebook leaves out and `flaneur run` passes on. The widget of `tqdm.auto`
+does neither, and does not follow a total that grows.
 """
 
 import math
@@ -37,11 +38,13 @@ class Progress:
         self.to_come = to_come  # calls that the whole run is likely to need yet
         self._seconds = 0.0
 
-    def greet(self, model: str) -> None:
+    def greet(self, model: str, download_gb: float = 0) -> None:
         """Say, once, that a model is not being replayed."""
         if model not in self.greeted:
             self.greeted.add(model)
-            notice(f"Running {model} live. `flaneur estimate` gives a whole run's time and cost.")
+            size = "its weights" if math.isnan(download_gb) else f"about {download_gb:g} GB"
+            download = f" It first downloads {size}." if download_gb else ""
+            notice(f"Running {model} live.{download} `flaneur estimate` gives a whole run's time and cost.")
 
     @contextmanager
     def batch(self, size: int) -> Iterator[Callable[[], None]]:

@@ -14,13 +14,6 @@ def bare(text: object) -> str:
     return str(text).strip().strip("\"'`*.!()").strip().casefold()
 
 
-def from_logprobs(tokens: list[Token], labels: dict[str, str]) -> dict[str, float] | None:
-    """The options' chances, scaled to add up to 1."""
-    if not (held := held_by_options(tokens, labels)):
-        return None
-    return {option: round(chance / sum(held.values()), 5) for option, chance in held.items()}
-
-
 def held_by_options(tokens: list[Token], labels: dict[str, str]) -> dict[str, float] | None:
     """Each option's part of the first token's chance, where `labels` maps what the model should say to each option."""
     while tokens and not bare(tokens[0]["token"]):  # a blank line, or the ** of bold type
@@ -50,7 +43,14 @@ def _is_chance(token: Token) -> bool:
 
 
 def _listed(token: Token) -> dict[str, float]:
-    return {t["token"]: math.exp(t["logprob"]) for t in [token, *(token.get("top_logprobs") or [])] if _is_chance(t)}
+    """The chance of each text at one place in a reply. Several tokens may decode to one text."""
+    offered = [each for each in token.get("top_logprobs") or [] if _is_chance(each)]
+    if _is_chance(token) and token["token"] not in [each["token"] for each in offered]:
+        offered.append(token)
+    listed: dict[str, float] = defaultdict(float)
+    for each in offered:
+        listed[each["token"]] += math.exp(each["logprob"])
+    return listed
 
 
 def _finish_numbers(mass: dict[str, float], tokens: list[Token], points: list[str]) -> bool:

@@ -5,28 +5,31 @@ from typing import Any, cast
 
 from langchain_openai import ChatOpenAI, OpenAIEmbeddings
 from langchain_openai.chat_models.base import BaseChatOpenAI
+from openai import OpenAI
 
 from helpers.errors import ModelError
 from helpers.models.calls import Prompt
-from helpers.models.hosted.embeddings import HostedEmbeddings
-from helpers.models.hosted.failures import diagnose, is_broken_key, without_keys
+from helpers.models.hosted.embeddings import Embedded, HostedEmbeddings
+from helpers.models.hosted.failures import diagnose, is_broken_key
+from helpers.models.hosted.keys import key_for, without_keys
 from helpers.models.hosted.language import HostedLanguage
 from helpers.models.hosted.server import Server
 from helpers.models.hosted.traffic import setting
-from helpers.models.meter import Meter
 from helpers.models.model import Model
-from helpers.models.prices import Price
+from helpers.models.source import Source
 
 
 def client_options(base_url: str | None) -> dict[str, Any]:
     """What OpenAI's clients need."""
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not key and not base_url:
-        raise ModelError("OPENAI_API_KEY is not set. Export it, or give `base_url` for a server that needs no key.")
-    if not (key.isascii() and key.isprintable()):
-        raise ModelError("OPENAI_API_KEY holds a line break or another character that no key has. Export it again.")
     timeout = setting("FLANEUR_TIMEOUT", 120)
-    return {"api_key": key or "none", "base_url": base_url, "timeout": timeout, "max_retries": 0}
+    return {"api_key": key_for(base_url), "base_url": base_url, "timeout": timeout, "max_retries": 0}
+
+
+def tamed(client: Any) -> Any:
+    """The client of a user's own object, without its retries. It takes OPENAI_API_KEY unasked, whatever its server."""
+    if type(client) is OpenAI and client.api_key == os.environ.get("OPENAI_API_KEY"):
+        client = client.with_options(api_key=key_for(str(client.base_url)))
+    return client.with_options(max_retries=0)
 
 
 def provider_options(provider: str) -> dict[str, Any]:
@@ -37,12 +40,12 @@ def provider_options(provider: str) -> dict[str, Any]:
     return {"timeout": timeout, "max_retries": 1 if provider == "google_genai" else 0}  # Google counts the first try
 
 
-def connect_language(model: Any, name: str, base_url: str | None, meter: Meter, price: Price | None) -> HostedLanguage:
+def connect_language(source: Source, model: Any, base_url: str | None) -> HostedLanguage:
     """The back end for `openai:NAME`, another `provider:NAME` or a LangChain chat model."""
     if not isinstance(model, str):
         llm = model
         if isinstance(llm, BaseChatOpenAI) and llm.root_client:
-            client = llm.root_client.with_options(max_retries=0)
+            client = tamed(llm.root_client)
             llm = llm.model_copy(update={"root_client": client, "client": client.chat.completions})
     elif model.startswith("openai:"):
         llm = ChatOpenAI(model=model.removeprefix("openai:"), use_responses_api=False, **client_options(base_url))
@@ -52,22 +55,24 @@ def connect_language(model: Any, name: str, base_url: str | None, meter: Meter, 
         try:
             llm = init_chat_model(model, **provider_options(model.partition(":")[0]))
         except (ImportError, ValueError) as error:
-            raise ModelError(f"Cannot use {name}: {without_keys(str(error))[:300]}") from None
-    return HostedLanguage(Server(name, llm, meter, price))
+            raise ModelError(f"Cannot use {source.name}: {without_keys(str(error))[:300]}") from None
+    return HostedLanguage(Server(source, llm))
 
 
-def connect_embeddings(
-    model: Any, name: str, base_url: str | None, meter: Meter, price: Price | None
-) -> HostedEmbeddings:
+def connect_embeddings(source: Source, model: Any, base_url: str | None) -> HostedEmbeddings:
     """The back end for `openai:NAME` or LangChain embeddings."""
-    if isinstance(model, str):
-        model = OpenAIEmbeddings(
-            model=model.removeprefix("openai:"),
-            check_embedding_ctx_length=False,  # other servers take texts and give floats
-            model_kwargs={"encoding_format": "float"},
-            **client_options(base_url),
-        )
-    return HostedEmbeddings(name, model, meter, price)
+    if not isinstance(model, str):
+        if isinstance(model, OpenAIEmbeddings) and hasattr(model.client, "_client"):
+            model = model.model_copy(update={"client": tamed(model.client._client).embeddings})
+        return HostedEmbeddings(source, lambda texts: Embedded(model.embed_documents(texts)))
+    client = OpenAI(**client_options(base_url))  # LangChain's would hide the usage and the model's name
+
+    def embed(texts: list[str]) -> Embedded:
+        reply = client.embeddings.create(model=model.removeprefix("openai:"), input=texts, encoding_format="float")
+        tokens = reply.usage.prompt_tokens if reply.usage else None
+        return Embedded([item.embedding for item in reply.data], tokens, reply.model)
+
+    return HostedEmbeddings(source, embed)
 
 
 def check(model: Model) -> None:
@@ -82,14 +87,13 @@ def check(model: Model) -> None:
         if known:
             return
         raise
-    server.meter = model.journal.meter  # a model loaded before the run comes under the run's caps
     if isinstance(llm := server.dialect.llm, BaseChatOpenAI):
         try:
             if llm.model_name in {m.id for m in llm.root_client.with_options(timeout=10).models.list()}:
                 return
         except Exception as error:  # a server need not have the list
             if getattr(error, "status_code", None) == 401 or is_broken_key(error):
-                raise diagnose(model.name, error)[0] from None
+                raise diagnose(model.name, error) from None
             if "Connection" in type(error).__name__ and not known:
                 raise ModelError(f"Cannot reach the server of {model.name}. Start it, or correct `base_url`.") from None
     if not known:

@@ -2,22 +2,30 @@
 
 import math
 import threading
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from helpers.models.calls import Call, Reply
 from helpers.models.embeddings import pack
 from helpers.models.hosted.failures import Rejected
 from helpers.models.hosted.traffic import each, send
-from helpers.models.meter import Bill, Meter
-from helpers.models.prices import Price
+from helpers.models.meter import Bill, Quote
+from helpers.models.source import Source
+
+
+class Embedded(NamedTuple):
+    """A server's reply, with its count of tokens and its name for the model where the client shows them."""
+
+    vectors: list[list[float]]
+    tokens: int | None = None
+    model: str = ""
 
 
 class HostedEmbeddings:
-    """The back end for LangChain embeddings."""
+    """The back end for an embedder on a server. `client` makes one request."""
 
-    def __init__(self, name: str, client: Any, meter: Meter, price: Price | None) -> None:
-        self.name, self.client, self.meter, self.price, self.halt = name, client, meter, price, threading.Event()
+    def __init__(self, source: Source, client: Callable[[list[str]], Embedded]) -> None:
+        self.source, self.client, self.halt = source, client, threading.Event()
         self.batch = 64
 
     def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
@@ -38,14 +46,18 @@ class HostedEmbeddings:
                 self.batch, first = len(batches[0]) // 2, True
 
     def embed(self, texts: list[str]) -> list[list[float]]:
-        """One request."""
-        size = sum(len(text.encode()) for text in texts)
+        """One request. Unless the server counts its tokens, the worst case is charged."""
+        price = self.source.price
+        most = sum(len(text.encode()) + 2 for text in texts)  # a token is at least a byte, and two mark a text's ends
 
         def request(bill: Bill) -> list[list[float]]:
-            vectors: list[list[float]] = self.client.embed_documents(texts)
+            vectors, tokens, model = self.client(texts)
+            bill.tokens = (tokens or most // 4, 0)
+            if tokens and price:
+                bill.usd = price.of(bill.tokens)
+            self.source.served.check(model)
             if len(vectors) != len(texts) or not all(len(v) and math.isfinite(sum(v)) for v in vectors):
                 raise ValueError(f"{len(vectors)} vectors came for {len(texts)} texts, or one is not numbers")
-            bill.tokens = (size // 4, 0)  # LangChain hides the usage, so the worst case is what is charged
             return vectors
 
-        return send(self.name, request, self.price.of((size, 0)) if self.price else None, self.meter, self.halt)
+        return send(self.source, request, lambda: Quote(price.of((most, 0)) if price else None), self.halt)

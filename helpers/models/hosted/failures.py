@@ -1,11 +1,13 @@
 """What a server's failure means. Every provider has classes and wordings of its own."""
 
-import os
 import re
 from typing import Any
 
 from helpers.errors import ModelError
+from helpers.models.hosted.keys import key_variable, without_keys
 
+TRIES = 5
+THROTTLED_TRIES = 8  # their pauses add up to a minute, over which most limits are counted
 LONGEST_WAIT = 120  # seconds
 _UNITS = {"ms": 0.001, "mi": 60, "m": 60, "h": 3600}
 
@@ -20,13 +22,16 @@ class Flagged(ModelError):
     """The server's moderation refused this prompt."""
 
 
-def without_keys(text: str) -> str:
-    """The text, less any key that a server or a library echoed."""
-    for name, value in os.environ.items():
-        if re.search("KEY|TOKEN|SECRET", name):
-            for part in (part for part in value.split() if len(part) >= 6):
-                text = text.replace(part, "[key]")
-    return re.sub(r"\bsk-[\w*.-]+", "[key]", text)
+class Crowded(ModelError):
+    """The requests in flight do not fit together into the context that they share, as llama-server's slots do."""
+
+
+class Passing(ModelError):
+    """A failure that is worth so many `tries`, after the `pause` in seconds that the server asked for, if any."""
+
+    def __init__(self, message: str, pause: float = 0, tries: int = TRIES) -> None:
+        super().__init__(message)
+        self.pause, self.tries = pause, tries
 
 
 def _causes(error: Any) -> list[Any]:
@@ -54,35 +59,57 @@ def _refused_by_client(error: Exception) -> bool:
     return isinstance(error, ValueError | TypeError) and bool(re.search("temperature|authentication", str(error)))
 
 
-def diagnose(name: str, error: Any) -> tuple[ModelError, float | None]:
-    """Our error for a provider's, and the pause that the server asks for: 0 for none, None if a retry is useless."""
-    status, words = status_of(error), without_keys(str(error)).lower()
-    said = without_keys(f"{type(error).__name__}: {error}")[:400].rstrip(".")
+def diagnose(name: str, error: Any) -> ModelError:
+    """Our error for a provider's."""
+    told = without_keys(_told(error))
+    status, words = status_of(error), told.lower()
+    said = f"{type(error).__name__}: {told}"[:400].rstrip(".")
     kind = f"{getattr(error, 'code', '')} {getattr(error, 'type', '')}"
-    fix = "Set OPENAI_API_KEY, or its provider's variable, to a valid one."
+    fix = f"Set {_key_of(error)} to a valid one."
     if is_broken_key(error):
-        return ModelError(f"The key for {name} holds a line break or the like. {fix}"), None
+        return ModelError(f"The key for {name} holds a line break or the like. {fix}")
     if status in (400, 403) and re.search("flagged|moderation|content.(filter|policy|management)", words):
-        return Flagged(said), None
-    if status == 401 or re.search("api_key_invalid|api key not valid|could not resolve authentication", words):
-        return ModelError(f"The server of {name} refused the key ({status or 'none was set'}). {fix}"), None
+        return Flagged(said)
+    if status == 401 or re.search("api_key_invalid|api key not valid|a valid api key|resolve authentication", words):
+        return ModelError(f"The server of {name} refused the key ({status or 'none was set'}). {fix}")
     if status == 403 and "logprobs" not in words:
-        return ModelError(f"The server of {name} refused the key, or its use here. {fix} {said}."), None
+        return ModelError(f"The server of {name} refused the key, or its use here. {fix} {said}.")
     if status == 402 or re.search("insufficient_quota|billing|credit", kind) or "credit balance" in words:
-        return ModelError(f"The account for {name} is out of credit or quota. Add credit, then run again."), None
+        return ModelError(f"The account for {name} is out of credit or quota. Add credit, then run again.")
     if status == 404:
-        hint = "Check `model`, and that `base_url` ends in /v1."
-        return ModelError(f"The server does not know {name}. {hint} {said}."), None
-    names_a_setting = status != 429 and re.search("logprobs|system role", words)  # some servers say so with a 500
+        return ModelError(f"The server does not know {name}. Check `model`, and that `base_url` ends in /v1. {said}.")
+    if re.search("context size has been exceeded|kv cache", words):
+        return Crowded(f"{said}.")
+    # Some servers refuse a setting with a 500, as llama-server does for an error in the chat template.
+    names_a_setting = status != 429 and re.search("logprobs|system role|assistant roles|must alternate", words)
     if (status and status < 500 and status not in (408, 409, 429)) or names_a_setting or _refused_by_client(error):
         rejected = Rejected(f"The server of {name} rejected a request. {said}.")
         rejected.said = words
-        return rejected, None
+        return rejected
     if (pause := _pause(error, words)) > LONGEST_WAIT:
-        return ModelError(
-            f"The server of {name} asks for a wait of {pause / 60:.0f} min. Run again then. {said}."
-        ), None
-    return ModelError(f"No answer from {name}. {said}."), pause
+        return ModelError(f"The server of {name} asks for a wait of {pause / 60:.0f} min. Run again then. {said}.")
+    return Passing(f"No answer from {name}. {said}.", pause, THROTTLED_TRIES if status == 429 else TRIES)
+
+
+def _told(error: Exception) -> str:
+    """All that the server said. OpenAI's client shows it only if it has the form of OpenAI's own errors."""
+    bodies = [getattr(cause, "body", None) for cause in _causes(error)]
+    return " ".join([str(error), *(part for part in dict.fromkeys(_messages(bodies)) if part not in str(error))])
+
+
+def _messages(body: Any) -> list[str]:
+    if isinstance(body, list):
+        return [message for part in body for message in _messages(part)]
+    if not isinstance(body, dict):
+        return [body] if isinstance(body, str) else []
+    if "msg" in body:  # FastAPI's, whose `input` repeats the request and so names every setting
+        return [f"{'.'.join(map(str, body.get('loc') or []))}: {body['msg']}"]
+    return _messages([body.get(name) for name in ("error", "message", "detail", "metadata", "raw")])
+
+
+def _key_of(error: Exception) -> str:
+    ours = [cause for cause in _causes(error) if "openai" in type(cause).__module__ and hasattr(cause, "request")]
+    return key_variable(str(ours[0].request.url)) if ours else "its provider's variable"
 
 
 def _pause(error: Exception, words: str) -> float:

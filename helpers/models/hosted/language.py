@@ -13,7 +13,7 @@ from helpers.errors import UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text
 from helpers.models.hosted import chances, replies
-from helpers.models.hosted.failures import without_keys
+from helpers.models.hosted.keys import without_keys
 from helpers.models.hosted.replies import Said
 from helpers.models.hosted.server import Server
 from helpers.models.hosted.traffic import each
@@ -35,14 +35,16 @@ class HostedLanguage:
         """Choose or rate. A call whose log-probabilities cannot be read falls back alone."""
         prompt = call.prompt
         readable = call.verb == "rate" or len(call.settings["options"]) <= self.server.quirks.top_logprobs
-        if readable and self.server.takes("logprobs") and (reply := self.weigh(call, prompt)):
+        weighed = readable and "draw" not in call.settings and self.server.takes("logprobs")
+        if weighed and (reply := self.weigh(call, prompt)):
             return reply
         reply = self.sample(call, prompt)
         if self.server.takes("logprobs"):
             change = f"Some answers of {self.name} came with no usable log-probabilities"
         else:
             change = f"{self.name} gives no log-probabilities"
-        self.server.meter.announce(f"{change}, so each is one sampled option. run.json counts them under `methods`.")
+        change += ", so each is one sampled option. run.json counts them under `methods`."
+        self.server.source.journal.meter.announce(change)
         return reply
 
     def weigh(self, call: Call, prompt: Prompt) -> Reply | None:
@@ -64,19 +66,20 @@ class HostedLanguage:
         return Reply(answer, "logprobs", said.tokens, round(min(share, 1.0), 4))
 
     def sample(self, call: Call, prompt: Prompt) -> Reply:
-        """The one option that the model names."""
+        """One option, which the model draws by its own chances."""
         options = call.settings["options"]
         for attempt in range(TRIES):
+            rng = dice(call.alone().ask, attempt)
             offered = list(replies.GRADES) if options == YES_NO else list(options)
             if call.verb == "choose" and not call.settings.get("ordered"):
-                dice(call.ask, attempt).shuffle(offered)
+                rng.shuffle(offered)
             ending = instructions.ONLY_JSON(options=json.dumps(offered))
             extra = shaped({"type": "object", "properties": {"answer": {"type": "string", "enum": offered}}})
             if attempt >= TRIES // 2:  # a small model may manage a bare word where it fails at JSON
                 named = " or ".join(options[::-1] if options == YES_NO else offered)
                 ending, extra = instructions.ONLY_WORD(options=named), {}
             limit = 24 + max(len(o) for o in offered)
-            said = self.ask(prompt, ending, limit, lambda _: True, temperature=0.5 * (attempt % 2), **extra)
+            said = self.ask(prompt, ending, limit, lambda _: True, temperature=1.0, seed=rng.randrange(2**31), **extra)
             if answer := replies.from_text(said.text, options):
                 return Reply(answer, "structured" if extra else "text", said.tokens)
         raise self.unusable(call, said)
@@ -143,9 +146,13 @@ def lettered(call: Call) -> tuple[str, dict[str, str]]:
 
 
 def without_echo(page: str, reply: str) -> str:
-    """A chat model may write the page's last line again, or its opening quotation mark, before it goes on."""
+    """Before it goes on, a chat model may open a code block, or write the page or its last line again."""
     begun = page.rpartition("\n")[2].strip()
-    reply = reply.removeprefix(begun).lstrip()
+    reply = re.sub(r"\A```\w*\n|\n?```\Z", "", reply)
+    for echo in (page.strip(), begun):
+        mid_word = echo[-1:].isalnum() and reply[len(echo) :][:1].isalnum()
+        if reply.startswith(echo) and not mid_word:
+            reply = reply.removeprefix(echo).lstrip()
     return reply.lstrip('"“') if begun.endswith(('"', "“")) else reply
 
 

@@ -11,11 +11,14 @@ THINKING_TOKENS = 4096  # room for a model that reasons before it answers
 DOUBTS = 3  # calls that must do without a setting, with none that could use it, before it is given up
 TOO_LONG = re.compile(r"context.(length|window|size)|maximum (model|number of tokens)|too (long|large|many tokens)")
 _UNKNOWN = re.compile(r"unsupported|not supported|unknown|unrecogni|unexpected|not permitted|not allowed|extra")
-_NO_SYSTEM = re.compile(r"system.{0,20}(role|message|prompt)|role.{0,40}system|developer instruction|must alternate")
+_NO_SYSTEM = re.compile(
+    r"system.{0,20}(role|message|prompt)|role.{0,40}system|developer instruction|must alternate|and assistant roles"
+    r"|messages\.0\.role"
+)
 _WORDS = {
     "logprobs": "logprob",
     "strict": "strict|invalid schema",
-    "schema": "response_format|json|text.format",
+    "schema": "response_format|json(?! payload)|text.format",
     "temperature": "temperature",
     "seed": "seed",
 }
@@ -31,6 +34,7 @@ class Quirks:
     top_logprobs: int = 20
     shortest: int = 0  # the lowest limit that the server takes
     thinking: int = 0
+    overrun: int = 0  # the most tokens that were billed beyond a limit, as some servers bill a thought
 
     def prove(self, setting: str) -> None:
         """One call could use a setting."""

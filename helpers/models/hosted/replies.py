@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.models.hosted.chances import Token, bare, from_logprobs
-
-__all__ = ["GRADES", "Said", "bare", "from_json", "from_logprobs", "from_text", "read", "starts_in_thought"]
+from helpers.models.hosted.chances import Token, bare
 
 # Without log-probabilities a yes or no is asked for in grades, so that options can still be ranked.
 GRADES = {"definitely no": 0.02, "probably no": 0.25, "unsure": 0.5, "probably yes": 0.75, "definitely yes": 0.98}
 _OPENS = re.compile(r"<(?:think|thinking|thought|reasoning)>|\[THINK\]|<\|channel\|>analysis")
 _CLOSES = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]|<\|channel\|>final<\|message\|>")
+_ENDS = re.compile(r"(?:\s|<[^<>\s]+>)*\Z")  # blanks, and tokens such as <|im_end|>
 _CUT = {"length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"}
 _BLOCKED = {"content_filter", "refusal", "safety", "prohibited_content", "blocklist", "spii", "recitation"}
 _BLOCKED |= {"image_safety", "content_filtered", "guardrail_intervened"}
@@ -59,7 +58,7 @@ def read(message: Any, tokens: tuple[int, int]) -> Said:
     counted = ((message.usage_metadata or {}).get("output_token_details") or {}).get("reasoning")
     logprobs = facts["logprobs"].get("content") if isinstance(facts.get("logprobs"), dict) else None
     cut_off, thought = bool(reasons & _CUT or unclosed), bool(thoughts or unclosed or counted)
-    return Said(text, _after_thought(logprobs or []) if text else (), tokens, cut_off, thought)
+    return Said(text, _spelling(text, logprobs or []) if text else (), tokens, cut_off, thought)
 
 
 def starts_in_thought(text: str) -> bool:
@@ -67,12 +66,15 @@ def starts_in_thought(text: str) -> bool:
     return bool(_CLOSES.search(text)) and not _OPENS.search(text)
 
 
-def _after_thought(tokens: list[Token]) -> tuple[Token, ...]:
+def _spelling(text: str, tokens: list[Token]) -> tuple[Token, ...]:
+    """The tokens that spell the text, or its start. A server may list a thought's tokens first, with no tag."""
     words = [token["token"] for token in tokens]
-    end = max((match.end() for match in _CLOSES.finditer("".join(words))), default=0)
-    first = 0
-    while end > 0:
-        end -= len(words[first])
+    written = _ENDS.sub("", "".join(words))
+    if not written.endswith(text):
+        return tuple(tokens) if text.startswith(written.lstrip()) else ()
+    first, before = 0, len(written) - len(text)
+    while before >= len(words[first]):
+        before -= len(words[first])
         first += 1
     return tuple(tokens[first:])
 

@@ -12,23 +12,24 @@ from helpers.errors import ModelError
 from helpers.models.calls import Prompt
 from helpers.models.hosted import replies
 from helpers.models.hosted.dialects import dialect_of
-from helpers.models.hosted.failures import Flagged, Rejected
+from helpers.models.hosted.failures import Crowded, Flagged, Rejected
 from helpers.models.hosted.quirks import THINKING_TOKENS, TOO_LONG, Quirks, shorter
 from helpers.models.hosted.replies import Said
-from helpers.models.hosted.traffic import send
-from helpers.models.meter import Bill, Meter
-from helpers.models.prices import Price
+from helpers.models.hosted.traffic import Slots, send
+from helpers.models.meter import Bill, Quote
+from helpers.models.source import Source
 
 PICTURE_TOKENS = 4000  # the most that a low-detail picture is billed as
+END_TOKENS = 4  # that close a reply, and may be billed beyond its limit
 FORMS = 16  # requests for one reply, at most
 
 
 class Server:
-    """A LangChain chat model, under a meter."""
+    """A LangChain chat model, under the meter of the `source` that it answers for."""
 
-    def __init__(self, name: str, llm: Any, meter: Meter, price: Price | None) -> None:
-        self.name, self.dialect, self.meter, self.price = name, dialect_of(llm), meter, price
-        self.quirks, self.halt = Quirks(), threading.Event()
+    def __init__(self, source: Source, llm: Any) -> None:
+        self.source, self.name, self.dialect = source, source.name, dialect_of(llm)
+        self.quirks, self.halt, self.slots = Quirks(), threading.Event(), Slots()
         self._testing = threading.RLock()
         self._starts_in_thought: bool | None = None  # None until a whole reply has shown it
         self._ollama = "Ollama" in type(llm).__name__
@@ -91,26 +92,38 @@ class Server:
     def _limit(self, most: int) -> dict[str, int]:
         if name := next((name for name in self.dialect.limits if name not in self.quirks.lacks), None):
             return {name: most}
-        if self.meter.budget_usd is not None and self.price and self.price.written:
+        if self.source.journal.meter.budget_usd is not None and self.source.price and self.source.price.written:
             raise ModelError(
                 f"{self.name} takes no limit on a reply's length, so budget_usd cannot hold. Use max_calls."
             )
+        self.quirks.overrun = max(self.quirks.overrun, THINKING_TOKENS)
         return {}
 
     def _request(self, prompt: Prompt, settings: dict[str, Any], most_written: int, merged: bool) -> Said:
-        messages = _messages(prompt, merged)
+        messages, price = _messages(prompt, merged), self.source.price
         # A token is at least a byte, so this bounds what the request can be billed.
         words = prompt.system + prompt.text
         most_read = len((words + str(settings)).encode()) + 32 + PICTURE_TOKENS * bool(prompt.picture)
 
+        def quote() -> Quote:
+            if not price:
+                return Quote(None)
+            feared = price.of((most_read, most_written + max(THINKING_TOKENS, 2 * self.quirks.overrun)))
+            return Quote(feared if self.quirks.overrun else price.of((most_read, most_written)), feared)
+
         def invoke(bill: Bill) -> Said:
             message = self.dialect.invoke(messages, settings)
             if usage := message.usage_metadata:
-                bill.tokens = (usage["input_tokens"], usage["output_tokens"])
-                bill.usd = self.price.of(bill.tokens) if self.price else None
+                read = usage["input_tokens"]  # some servers count a thought in the total alone
+                bill.tokens = (read, max(usage["output_tokens"], usage["total_tokens"] - read))
+                bill.usd = price.of(bill.tokens) if price else None
+                if bill.tokens[1] > most_written + END_TOKENS:
+                    self.quirks.overrun = max(self.quirks.overrun, bill.tokens[1] - most_written)
             else:
                 bill.tokens = (len(words) // 4, len(message.text) // 4)
-            self._ollama |= message.response_metadata.get("system_fingerprint") == "fp_ollama"
+            facts = message.response_metadata
+            self.source.served.check(facts.get("model_name") or facts.get("model"))
+            self._ollama |= facts.get("system_fingerprint") == "fp_ollama"
             said = replace(replies.read(message, bill.tokens), counted=bool(usage))
             if said.text and (said.thought or not said.cut_off) and not self._starts_in_thought:
                 self._starts_in_thought = replies.starts_in_thought(message.text)
@@ -118,8 +131,14 @@ class Server:
                 return replace(said, text="", logprobs=(), thought=True)
             return said
 
-        worst = self.price.of((most_read, most_written)) if self.price else None
-        return send(self.name, invoke, worst, self.meter, self.halt)
+        while True:
+            with self.slots.taken() as at_once:
+                try:
+                    return send(self.source, invoke, quote, self.halt)
+                except Crowded as crowded:
+                    if at_once == 1:
+                        raise self._too_long(str(crowded)) from None
+                    self.slots.halve(at_once)
 
     def _check_read(self, prompt: Prompt, said: Said) -> None:
         """Ollama drops, unasked, the start of a long prompt and a picture that the model cannot see.
@@ -151,7 +170,7 @@ class Server:
     def _too_long(self, cause: str) -> ModelError:
         return ModelError(
             f"A prompt is too long for the context of {self.name}. {cause} Shorten it, or raise the server's limit "
-            "(for Ollama, OLLAMA_CONTEXT_LENGTH)."
+            "(OLLAMA_CONTEXT_LENGTH for Ollama, -c for llama-server)."
         )
 
     def _announce_changes(self) -> None:
@@ -160,7 +179,7 @@ class Server:
             "system": "has no system role, so that text opens the user's message",
         }
         for name in self.quirks.lacks & set(changes):
-            self.meter.announce(f"{self.name} {changes[name]}.")
+            self.source.journal.meter.announce(f"{self.name} {changes[name]}.")
 
 
 def _messages(prompt: Prompt, merged: bool) -> list[Any]:

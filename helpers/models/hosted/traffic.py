@@ -5,18 +5,20 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from tenacity import Retrying, retry_if_exception_type
 
 from helpers.errors import FlaneurError, InputError, ModelError
 from helpers.models import interrupts
-from helpers.models.hosted.failures import diagnose, is_free, status_of
-from helpers.models.meter import Bill, Meter
+from helpers.models.hosted.failures import Passing, diagnose, is_free
+from helpers.models.meter import Bill, Quote
 from helpers.models.progress import notice
+from helpers.models.source import Source
 
 T = TypeVar("T")
 R = TypeVar("R")
-TRIES = 5
-THROTTLED_TRIES = 8  # their pauses add up to a minute, over which most limits are counted
 
 
 def setting(name: str, default: float) -> float:
@@ -33,6 +35,45 @@ def setting(name: str, default: float) -> float:
 def backoff(attempt: int) -> float:
     """Seconds to pause after a failed try."""
     return float(setting("FLANEUR_RETRY_SECONDS", 0.5) * 2**attempt)
+
+
+def patiently(attempt: Callable[[], R], sleep: Callable[[float], Any] = time.sleep) -> R:
+    """Try again after each `Passing` failure, as late as it asks or else twice as late each time. Raises the last."""
+
+    def pause(tries: Any) -> float:
+        return float(tries.outcome.exception().pause or backoff(tries.attempt_number - 1))
+
+    def enough(tries: Any) -> bool:
+        return bool(tries.attempt_number >= tries.outcome.exception().tries)
+
+    return Retrying(sleep, enough, pause, retry_if_exception_type(Passing), reraise=True)(attempt)
+
+
+class Slots:
+    """How many requests a server is sent at once: any number, until it proves to be crowded."""
+
+    def __init__(self) -> None:
+        self.most, self._taken, self._change = 10**6, 0, threading.Condition()
+
+    @contextmanager
+    def taken(self) -> Iterator[int]:
+        """Wait for a slot. Gives how many there are."""
+        with self._change:
+            self._change.wait_for(lambda: self._taken < self.most)
+            self._taken += 1
+            most = self.most
+        try:
+            yield most
+        finally:
+            with self._change:
+                self._taken -= 1
+                self._change.notify_all()
+
+    def halve(self, most: int) -> None:
+        """A request failed that was sent while there were `most`. Others that failed with it change nothing more."""
+        with self._change:
+            if most == self.most:
+                self.most = max(1, self._taken // 2)
 
 
 def each(work: Callable[[T], R], items: Sequence[T], halt: threading.Event) -> Iterator[tuple[int, R]]:
@@ -76,26 +117,32 @@ def each(work: Callable[[T], R], items: Sequence[T], halt: threading.Event) -> I
         raise failure
 
 
-def send(name: str, request: Callable[[Bill], R], worst_usd: float | None, meter: Meter, halt: threading.Event) -> R:
+def send(source: Source, request: Callable[[Bill], R], quote: Callable[[], Quote], halt: threading.Event) -> R:
     """Make a request, metering each try. Only throttling, server faults and lost connections are tried again."""
-    attempt = 0
-    while not halt.is_set():
-        with meter.request(worst_usd) as bill:
+    name, meter = source.name, source.journal.meter
+    if os.environ.get("FLANEUR_ESTIMATE"):
+        raise InputError(f"An estimate pays for no call, and {name} is outside the study. Load it after `start`.")
+
+    def if_still_wanted() -> Quote:
+        if halt.is_set():
+            raise ModelError(f"A call to {name} was not sent, since the run has stopped.")
+        return quote()
+
+    def attempt() -> R:
+        with meter.request(if_still_wanted) as bill:
             try:
                 return request(bill)
             except FlaneurError:
                 raise
             except Exception as error:  # every provider has classes of its own
-                failure, pause = diagnose(name, error)
-                tries = THROTTLED_TRIES if status_of(error) == 429 else TRIES
+                failure = diagnose(name, error)
                 if is_free(error):
                     bill.usd = 0.0
-        if pause is None:
-            raise failure
-        if attempt + 1 >= tries:
-            raise ModelError(f"{failure} It failed {attempt + 1} times. Run again to go on; finished calls are kept.")
-        if pause >= 5:
+        if isinstance(failure, Passing) and failure.pause >= 5:
             meter.announce(f"The server of {name} is throttling. Each call waits for as long as it asks.")
-        halt.wait(pause or backoff(attempt))
-        attempt += 1
-    raise ModelError(f"A call to {name} was not sent, since the run has stopped.")
+        raise failure  # out here, so that the provider's error, which may hold the key, is not attached
+
+    try:
+        return patiently(attempt, halt.wait)
+    except Passing as last:
+        raise ModelError(f"{last} It failed {last.tries} times. Run again to go on; finished calls are kept.") from None

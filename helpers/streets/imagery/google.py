@@ -4,7 +4,6 @@ import io
 import math
 import os
 import threading
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,12 +13,15 @@ from PIL import Image
 from helpers.chance import digest
 from helpers.errors import InputError, Unavailable
 from helpers.models import scope
-from helpers.models.hosted.traffic import backoff
-from helpers.streets.imagery.services import MALFORMED, TRIES, get
+from helpers.models.hosted.failures import Passing
+from helpers.models.hosted.traffic import patiently
+from helpers.models.meter import Meter
+from helpers.streets.imagery.services import MALFORMED, get
 from helpers.streets.photos import Photo
 
 GOOGLE = "https://maps.googleapis.com/maps/api/streetview"
 PRICE = 0.007  # dollars a picture, as listed
+_outside_a_study = Meter()
 
 
 def google_key() -> str:
@@ -48,8 +50,12 @@ def _buy(api: str, pano: str, yaw: int) -> bytes:
     """One view's JPEG, paid for out of the open study's budget."""
     query = {"pano": pano, "size": "400x400", "fov": 75, "heading": yaw, "return_error_code": "true"}
     query["key"] = google_key()
-    if scope.study:
-        scope.study.journal.meter.spend(PRICE, "a Street View picture")
+    meter = scope.study.journal.meter if scope.study else _outside_a_study
+    if os.environ.get("FLANEUR_ESTIMATE"):  # counted, and not bought
+        meter.usd += PRICE
+        Image.new("RGB", (400, 400)).save(blank := io.BytesIO(), "JPEG")
+        return blank.getvalue()
+    meter.spend(PRICE, "a Street View picture")
     gone = Gone(f"Street View no longer has the panorama {pano}. Add imagery to the world again.")
     if not (reply := get(api, params=query)):
         raise gone
@@ -82,6 +88,8 @@ class Google:
             raise Unavailable("Street View's address answered 404, which says nothing about the imagery. Check `api`.")
         with suppress(*MALFORMED):
             about = reply.json()
+            if about["status"] in ("OVER_QUERY_LIMIT", "UNKNOWN_ERROR"):
+                raise Passing(about["status"])
             if about["status"] != "OK" or about["pano_id"]:
                 return about
         raise Unavailable("Street View sent a reply of an unknown form, such as a web page. Check your network.")
@@ -89,11 +97,10 @@ class Google:
     def nearest(self, lat: float, lon: float, radius: float) -> Photo | None:
         """The nearest outdoor panorama within `radius` metres. One view of it is bought, to see that it is there."""
         query = {"location": f"{lat},{lon}", "radius": math.ceil(radius), "source": "outdoor", "key": google_key()}
-        for attempt in range(TRIES):
-            about = self._metadata(query)
-            if about["status"] not in ("OVER_QUERY_LIMIT", "UNKNOWN_ERROR"):
-                break
-            time.sleep(backoff(attempt))
+        try:
+            about = patiently(lambda: self._metadata(query))
+        except Passing as last:
+            about = {"status": str(last)}
         if about["status"] in ("ZERO_RESULTS", "NOT_FOUND"):
             return None
         if about["status"] != "OK":

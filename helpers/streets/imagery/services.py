@@ -4,7 +4,6 @@ import json
 import math
 import os
 import re
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -17,11 +16,13 @@ from helpers import paths
 from helpers.chance import digest
 from helpers.errors import InputError, Unavailable
 from helpers.files.pictures import MAX_BYTES
-from helpers.models.hosted.traffic import backoff
+from helpers.models.hosted.failures import Passing
+from helpers.models.hosted.traffic import patiently
 from helpers.streets.directions import metres
 from helpers.streets.photos import Photo, file_photo
 
-TRIES, PAGES, CANDIDATES = 5, 20, 5
+PAGES, CANDIDATES = 20, 5
+METRES_A_YEAR = 2  # how much farther away a photo may be, for each year that it is newer
 MALFORMED = (KeyError, IndexError, TypeError, ValueError, AttributeError)
 PASSING = (-2, 1, 2, 4, 17)  # Mapillary's codes for a time-out, an outage and throttling, under status 400 or 403
 
@@ -29,22 +30,25 @@ PASSING = (-2, 1, 2, 4, 17)  # Mapillary's codes for a time-out, an outage and t
 def get(url: str, **options: Any) -> requests.Response | None:
     """None for a 404. Errors name the host and no more, since an address may hold a key."""
     host = urlsplit(url).hostname
-    for attempt in range(TRIES):
-        pause = backoff(attempt)
+
+    def attempt() -> requests.Response | None:
         try:
             reply = requests.get(url, timeout=(5, 60), **options)
         except requests.RequestException as error:
-            cause = type(error).__name__
-        else:
-            if reply.ok or reply.status_code == 404:
-                return reply if reply.ok else None
-            cause, after = f"status {reply.status_code}", reply.headers.get("Retry-After", "")
-            if not _will_pass(reply):
-                raise Unavailable(f"{host} refused the request ({cause}). Check your key or token.")
-            pause = min(int(after), 60) if after.isdigit() else pause
-        if attempt < TRIES - 1:
-            time.sleep(pause)
-    raise Unavailable(f"{host} was busy or failed {TRIES} times ({cause}). Try later; photos fetched so far are kept.")
+            raise Passing(type(error).__name__) from None
+        if reply.ok or reply.status_code == 404:
+            return reply if reply.ok else None
+        cause, after = f"status {reply.status_code}", reply.headers.get("Retry-After", "")
+        if _will_pass(reply):
+            raise Passing(cause, min(int(after), 60) if after.isdigit() else 0)
+        raise Unavailable(f"{host} refused the request ({cause}). Check your key or token.")
+
+    try:
+        return patiently(attempt)
+    except Passing as last:
+        raise Unavailable(
+            f"{host} was busy or failed {last.tries} times ({last}). Try later; photos fetched so far are kept."
+        ) from None
 
 
 def _will_pass(reply: requests.Response) -> bool:
@@ -66,6 +70,7 @@ class Listing(NamedTuple):
     heading: float | None
     credit: str
     panorama: bool
+    year: int = 0  # where the service photographs the same streets again and again
 
 
 class Service:
@@ -120,7 +125,8 @@ class Service:
         for panoramas in (True, False) if self.LIMIT else (True,):  # asked for apart, or flat photos crowd them out
             listed = [each for each in self.search(lat, lon, radius, panoramas) if each.panorama == panoramas]
             away = {each: metres((lon, lat), (each.lon, each.lat)) for each in listed if each.url}
-            near = sorted((each for each in away if away[each] <= radius), key=lambda each: (away[each], each.id))
+            near = [each for each in away if away[each] <= radius]
+            near.sort(key=lambda each: (away[each] - METRES_A_YEAR * each.year, each.id))
             for listing in near[:CANDIDATES]:
                 try:
                     return self.fetch(listing)
@@ -201,7 +207,7 @@ class Mapillary(Service):
 
 
 class Amsterdam(Service):
-    """The city of Amsterdam's own panoramas, which are centred on north. It needs no key."""
+    """The city of Amsterdam's own panoramas of its streets, which are centred on north. It needs no key."""
 
     API = "https://api.data.amsterdam.nl/panorama"
 
@@ -212,12 +218,15 @@ class Amsterdam(Service):
         return (page.get("_links", {}).get("next") or {}).get("href")
 
     def items(self, lat: float, lon: float, radius: float, panoramas: bool) -> Iterator[Any]:
-        for page in self.pages("/panoramas/", {"near": f"{lon},{lat}", "radius": math.ceil(radius), "srid": 4326}):
+        query = {"near": f"{lon},{lat}", "radius": math.ceil(radius), "srid": 4326}
+        for page in self.pages("/panoramas/", query | {"newest_in_range": "true", "tags": "surface-land"}):
             yield from page["_embedded"]["panoramas"]
 
     def address(self, item: Any) -> str:
-        return ((item.get("_links") or {}).get("equirectangular_medium") or {}).get("href") or ""
+        """Of a street's picture. One from a boat has none."""
+        link = (item.get("_links") or {}).get("equirectangular_medium") or {}
+        return "" if item.get("surface_type") == "W" else link.get("href") or ""
 
     def listing(self, item: Any) -> Listing:
-        credit = "Gemeente Amsterdam; open data"
-        return Listing(item["pano_id"], *place(item["geometry"]), self.address(item), 0.0, credit, True)
+        credit, year = "Gemeente Amsterdam; open data", int(str(item.get("timestamp") or 0)[:4])
+        return Listing(item["pano_id"], *place(item["geometry"]), self.address(item), 0.0, credit, True, year)
