@@ -12,6 +12,9 @@ from helpers.models.calls import finished_text, sentence_ends
         ["मीरा एक डॉक्टर है।", " वह दिल्ली में रहती है।", " क्या आप आएँगे?"],
         ["یہ گھر ہے۔", " کیا آپ آئیں گے؟", " جی ہاں۔"],
         ["Dr. Ng paid 3.50 at 5 p.m. today.", ' "Why?"', " See example.org!"],
+        ["I met Prof. Li at 5.", " We ate fish.", " So did they."],
+        ['"I sell fish.', ' It pays."', " He left."],
+        ["Three questions:\n\n1. Why fish?", "\n2. Who is Bo?", " 3. What next?"],
     ],
 )
 def test_sentences_are_found_in_any_script(sentences):

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from PIL import Image
 from pydantic import BaseModel, ValidationError
+from sentencex import get_sentence_boundaries
 
 from helpers.chance import digest
 
@@ -101,20 +102,16 @@ class Backend(Protocol):
         """Yield (index, reply) as each call finishes."""
 
 
-_SENTENCE_END = re.compile(
-    r"""(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\b[A-Za-z])(?<!\bvs)(?<!\bPh)(?<!^\d)(?<!\s\d)
-        [.!?]+["'”’)]*(?=\s|$)
-      # These end nothing but a sentence, and need no space after them: Chinese and Japanese, Hindi and Bengali,
-      # Arabic and Urdu, Armenian, Amharic, Burmese, Khmer.
-      | [。！？｡।॥؟۔։።။។]+["'”’)）」』》]*
-      | (?<=[\u3040-\u9fff])[.!?]+(?=[\u3040-\u9fff])""",
-    re.VERBOSE,
-)
+# sentencex takes a whole quotation for one sentence, and the number of a list's first item for another.
+_QUOTE_OR_NUMBER = re.compile(r"""(?<!\S)["'](?=\w)|[“«「]|(?:^ *|(?<=[.?!:] ))\d+\.(?!\S)""", re.MULTILINE)
 
 
 def sentence_ends(text: str) -> list[int]:
-    """The position after each sentence."""
-    return [match.end() for match in _SENTENCE_END.finditer(text)]
+    """The position after each whole sentence."""
+    # With a name after it, a text that breaks off at "Dr." shows as unfinished.
+    spoken = _QUOTE_OR_NUMBER.sub(lambda mark: " " * len(mark[0]), text) + " Smith"
+    ends = [len(spoken[: part["end_index"]].rstrip()) for part in get_sentence_boundaries("en", spoken)]
+    return [end for end in dict.fromkeys(ends) if 0 < end <= len(text) and not re.match(r"[\w:*]", text[end - 1])]
 
 
 def finished_text(text: str, sentences: int | None, ended: bool) -> str:
