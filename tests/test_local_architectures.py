@@ -148,7 +148,7 @@ def test_long_separate_prompts_are_attended_to_apart_and_stay_right(tmp_path):
     batch = [(1, *torch.randint(8, 260, (500,), generator=torch.Generator().manual_seed(n)).tolist()) for n in range(3)]
     engine([tokens[:-1] for tokens in batch])
     own = torch.stack([network(torch.tensor([tokens])).logits[0, -1].log_softmax(0) for tokens in batch])
-    assert torch.allclose(engine(batch), own, atol=1e-3) and len(engine.store.groups) > 1
+    assert torch.allclose(engine(batch), own, atol=1e-3) and engine.store.groups[0].slots.shape == (3, 501)
 
 
 def test_schemas_filled_together_come_out_as_they_do_alone(tmp_path):

@@ -5,7 +5,7 @@ import torch
 
 from helpers import load_model
 from helpers.models import Journal
-from helpers.models.local import int8, rounding
+from helpers.models.local import int8, kernels, rounding
 from helpers.models.local.weights import has_int8, pick_form
 from tests import tiny
 
@@ -24,9 +24,9 @@ def ask(folder):
     return load_model(str(folder), journal=Journal("fresh")).chances(QUESTIONS)
 
 
-@pytest.mark.parametrize("kernel", [int8.fbgemm_kernel, int8.onednn_kernel, int8.portable_kernel])
+@pytest.mark.parametrize("kernel", [kernels.Fbgemm, kernels.OneDnn, kernels.Portable])
 def test_each_kernel_keeps_the_small_channels_beside_huge_ones(kernel, monkeypatch):
-    if kernel is not int8.portable_kernel and int8.best_kernel() is int8.portable_kernel:
+    if kernel is not kernels.Portable and kernels.best_kernel() is kernels.Portable:
         pytest.skip("needs an x86 processor")
     monkeypatch.setattr(int8, "best_kernel", lambda: kernel)
     torch.manual_seed(0)

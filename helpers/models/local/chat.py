@@ -4,19 +4,22 @@ import re
 import sys
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import torch
 import transformers
+from jinja2 import TemplateError
 from torch import Tensor
 
 from helpers.errors import ModelError
 from helpers.models.calls import Prompt
+from helpers.models.local.attention import row_bytes
 from helpers.models.local.engine import PlainEngine, Tokens, TreeEngine, own_pass
 from helpers.models.local.files import pretrained
 from helpers.models.local.probe import Engine, first_that_agrees
 from helpers.models.local.rounding import SAMPLE, SAMPLE_REPLY
-from helpers.models.local.weights import DEVICE, free_memory, load_network, load_unchanged
+from helpers.models.local.weights import DEVICE, LARGE, free_memory, load_network, load_unchanged
 from helpers.models.page import gap_after
 
 TODAY = datetime(2025, 7, 1)  # for templates that state the date
@@ -25,12 +28,15 @@ SWITCHES = ("/think", "/no_think", "/system_override")  # words that some templa
 # How a base model, which has no template of its own, is asked a question.
 BASE_TEMPLATE = "{% for message in messages %}{{ message.content }}{% endfor %}{{ '\\n' }}Answer:"
 THINK, THOUGHT = "<think>", "</think>"
+CHANNEL, FINAL = "<|channel|>", "final<|message|>"  # gpt-oss names a channel before it speaks
+STORE_BYTES = {"int8": 0.9e9, "low-memory": 0.5e9}  # so that the default model stays within 5 GB
 
 
 class Chat:
     """A model that reads text. `engine` gives the log-probabilities of what follows any `tokens`."""
 
     loader: Any = transformers.AutoModelForCausalLM
+    large = LARGE
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -39,7 +45,7 @@ class Chat:
         self.template = undated(self.own_template()) or BASE_TEMPLATE
         begins = self.tokenizer.bos_token_id in self.tokenizer.encode("a")[:1]
         self.beginning = self.tokenizer.bos_token if begins else ""
-        self.network, self.form = load_network(self.loader, name, self.sample_reader())
+        self.network, self.form = load_network(self.loader, name, self.sample_reader(), self.large)
         self.window = getattr(self.network.config.get_text_config(), "max_position_embeddings", None) or 8192
         stops = self.network.generation_config.eos_token_id
         self.stops = {*(stops if isinstance(stops, list) else [stops]), *self.tokenizer.all_special_ids}
@@ -47,7 +53,6 @@ class Chat:
         marks = {t for t in self.tokenizer.convert_ids_to_tokens([i for i in self.stops if i is not None]) if t}
         marks |= {switch for switch in SWITCHES if switch in self.template.replace(THOUGHT, "")}
         self.marks = re.compile("|".join(map(re.escape, sorted(marks, key=len, reverse=True))))
-        self.kept_as = torch.float16 if self.form == "int8" else torch.float32
         self.room = self.find_room()
         self.opening = ""
         self.engine = self.checked_engine()
@@ -63,12 +68,12 @@ class Chat:
         return lambda network: own_pass(network, self.inputs(tuple(ids)))
 
     def find_room(self) -> int:
-        """How many tokens' keys and values fit in a quarter of the free memory."""
+        """How many tokens' keys and values fit in a quarter of the free memory, and within the form's limit."""
         config = self.network.config.get_text_config()
         heads = getattr(config, "num_attention_heads", 1)
-        width = config.hidden_size * (getattr(config, "num_key_value_heads", None) or heads) / heads
-        per_token = 2 * self.kept_as.itemsize * config.num_hidden_layers * width
-        memory = 0.5e9 if self.form == "low-memory" else free_memory() / 4
+        row = row_bytes(getattr(config, "head_dim", None) or config.hidden_size // heads, self.form == "int8")
+        per_token = 2 * config.num_hidden_layers * (getattr(config, "num_key_value_heads", None) or heads) * row
+        memory = min(free_memory() / 4, STORE_BYTES.get(self.form, float("inf")))
         return int(min(65536, max(1024, memory / per_token)))
 
     def checked_engine(self) -> Engine:
@@ -86,7 +91,7 @@ class Chat:
 
     def engines(self) -> list[Engine]:
         """The engines that may suit the network, the fastest first."""
-        tree = TreeEngine(self.network, self.room, dtype=self.kept_as)
+        tree = TreeEngine(self.network, self.room, narrow=self.form == "int8")
         return [tree, PlainEngine(self.network), PlainEngine(self.network, self.inputs)]
 
     def probe(self) -> tuple[list[list[Tokens]], Tensor]:
@@ -103,6 +108,8 @@ class Chat:
         """What must follow the template for a reply to begin at once, in a model that thinks whatever it is told."""
         question = Prompt("Is snow white?")
         asked = self.render(question).rstrip()
+        if CHANNEL in self.tokenizer.get_added_vocab() and asked.endswith("assistant"):
+            return CHANNEL + FINAL
         if asked.endswith(THINK):
             return f"\n{THOUGHT}\n\n"
         think = self.tokenizer.get_added_vocab().get(THINK)
@@ -131,8 +138,19 @@ class Chat:
         """One turn in the model's own template, with thinking off and nothing that changes from day to day."""
         if "/system_override" in self.template:  # SmolLM3: leave out its header, which has a date and a name for it
             system += "/system_override"
-        if system and "system" not in self.template.lower().replace("system role not", ""):
+        if system and not self.takes_system:
             system, text = "", f"{system}\n\n{text}"
+        return self.templated(system, text)
+
+    @cached_property
+    def takes_system(self) -> bool:
+        """Whether the template shows a system turn. Some refuse one, and some drop it."""
+        try:
+            return self.chats and "Be brief." in self.templated("Be brief.", "Hello.")
+        except TemplateError:
+            return False
+
+    def templated(self, system: str, text: str) -> str:
         turns = [{"role": "system", "content": system}] if system else []
         turns.append({"role": "user", "content": text})
         return str(self.tokenizer.apply_chat_template(turns, chat_template=self.template, **TEMPLATE_OPTIONS))

@@ -6,6 +6,7 @@ persona and a question after that scene are each read once, at any depth, and no
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,7 +19,9 @@ from helpers.models.local import attention
 from helpers.models.local.weights import DEVICE
 
 Tokens = tuple[Hashable, ...]  # token ids; a picture's places hold (checksum, index) instead
-CHUNK = 240  # tokens a pass: enough to fill the matrix kernel, few enough to stay in the processor's cache
+# Tokens a pass: enough to fill the matrix kernel, few enough to stay in the processor's cache.
+CHUNK = 256 if DEVICE == "cpu" else 2048
+DEAD_END = 32  # tokens in a branch, such as an option's spelling, that is cheap to read again
 
 
 @dataclass(eq=False, slots=True)
@@ -32,16 +35,19 @@ class Node:
 
 
 class TreeEngine:
-    """Keeps up to `size` tokens. When it is full, the branches that have been unused for longest make room."""
+    """Keeps up to `size` tokens. When it is full, dead ends make room, and then what was unused for longest."""
+
+    # Texts that are written at once. On a CPU, a product of more rows is hardly quicker for each.
+    width = 64 if DEVICE == "cpu" else 256
 
     def __init__(
         self,
         network: Any,
         size: int,
         embed: Callable[[Tokens], Tensor] | None = None,
-        dtype: torch.dtype = torch.float32,
+        narrow: bool = False,
     ) -> None:
-        self.network, self.embed, self.store = network, embed, attention.Store(size, dtype)
+        self.network, self.embed, self.store = network, embed, attention.Store(size, narrow)
         self.tokens_read = self.calls = 0
         self.forget()
 
@@ -59,7 +65,7 @@ class TreeEngine:
             half = len(sequences) // 2
             return torch.cat([self(sequences[:half]), self(sequences[half:])])
         if needed > self.store.size:
-            self.store = attention.Store(needed + CHUNK, self.store.dtype)
+            self.store = attention.Store(needed + CHUNK, self.store.narrow)
             self.forget()
         try:
             self._make_room(needed - self._touch(sequences))
@@ -72,6 +78,15 @@ class TreeEngine:
             self.forget()
             raise
         return torch.stack([rows[end] for end in ends]).log_softmax(-1).cpu()
+
+    def unread(self, tokens: Tokens) -> int:
+        """How many of a sequence's tokens the store lacks."""
+        node = self.root
+        for token in tokens:
+            if token not in node.children:
+                break
+            node = node.children[token]
+        return len(tokens) - node.depth - 1
 
     def _touch(self, sequences: Sequence[Tokens]) -> int:
         """Mark the nodes that these sequences already have as used now, and count them."""
@@ -92,7 +107,8 @@ class TreeEngine:
         if wanted <= len(self.free):
             return
         idle = [node for node in self.nodes.values() if node.used != self.calls]
-        idle.sort(key=lambda node: (node.used, -node.depth))
+        dead = dead_ends(idle)
+        idle.sort(key=lambda node: (node not in dead, node.used, -node.depth))
         for node in idle[: wanted - len(self.free) + self.store.size // 32]:
             assert node.parent
             del node.parent.children[node.token], self.nodes[node.slot]
@@ -151,6 +167,19 @@ class TreeEngine:
         return {nodes[row]: logits[i] for i, row in enumerate(wanted)}
 
 
+def dead_ends(idle: list[Node]) -> set[Node]:
+    """The nodes of short branches that a later call has passed by."""
+    downwards, sizes = sorted(idle, key=lambda node: node.depth), Counter(idle)
+    for node in reversed(downwards):
+        sizes[node.parent] += sizes[node]  # type: ignore[index]
+    dead: set[Node] = set()
+    for node in downwards:
+        assert node.parent
+        if node.parent in dead or (sizes[node] <= DEAD_END and node.used < node.parent.used):
+            dead.add(node)
+    return dead
+
+
 class PlainEngine:
     """The network's own forward pass, a sequence at a time, for networks that the tree does not suit.
 
@@ -158,9 +187,15 @@ class PlainEngine:
     extends one of the last call's by a token goes on from the network's own cache.
     """
 
+    width = 24  # texts that are written at once
+
     def __init__(self, network: Any, extras: Callable[[Tokens], dict[str, Any]] | None = None) -> None:
         self.network, self.extras = network, extras
         self.pasts: dict[Tokens, Any] = {}
+
+    def unread(self, tokens: Tokens) -> int:
+        """It keeps nothing that another prompt could use."""
+        return len(tokens)
 
     @torch.inference_mode()
     def __call__(self, sequences: Sequence[Tokens]) -> Tensor:
@@ -172,7 +207,7 @@ class PlainEngine:
             past = before.pop(tokens[:-1], None)
             ids = _row(tokens if past is None else tokens[-1:])
             output = self.network(input_ids=ids, cache=past, use_cache=True, logits_to_keep=1)
-            if len(self.pasts) < 24:
+            if len(self.pasts) < PlainEngine.width:
                 self.pasts[tokens] = getattr(output, "cache", None)
             rows.append(output.logits[0, -1].float().log_softmax(-1).cpu())
         return torch.stack(rows)

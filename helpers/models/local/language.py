@@ -1,5 +1,6 @@
 """The three verbs on a local model. Choices and ratings are read from the logits, so nothing is parsed."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -12,7 +13,6 @@ from helpers.errors import UnusableReply
 from helpers.models import instructions
 from helpers.models.calls import YES_NO, Call, Prompt, Reply, finished_text, sentence_ends
 from helpers.models.local.chat import Chat
-from helpers.models.local.engine import distinct_tokens
 from helpers.models.local.files import pretrained
 from helpers.models.local.fill import Form
 from helpers.models.local.scoring import Offer, score
@@ -20,6 +20,7 @@ from helpers.models.local.seeing import SeeingChat
 from helpers.models.local.writing import TRIES, Draft, generate
 from helpers.models.page import entry_on
 
+PICKS, FORMS = 32, 24  # choices and schemas that are answered, and so journalled, together
 MOST_ORDERS = 16  # of one list of options; the cost of all its turns grows as the square
 
 
@@ -31,34 +32,25 @@ class LocalLanguage:
         self.chat = SeeingChat(name) if sees else Chat(name)
 
     def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
-        def likeness(i: int) -> tuple[str, ...]:
-            p = calls[i].prompt
-            return (p.picture.checksum if p.picture else "", p.system, p.text)
-
-        order = sorted(range(len(calls)), key=likeness)
+        order = self.reading_order(calls)
         picks = [i for i in order if calls[i].verb != "write"]
-        for at in range(0, len(picks), 32):
-            group = picks[at : at + 32]
+        for at in range(0, len(picks), PICKS):
+            group = picks[at : at + PICKS]
             yield from zip(group, self.pick([calls[i] for i in group]), strict=True)
-        texts = [i for i in order if calls[i].verb == "write" and "schema" not in calls[i].settings]
-        for group in self.groups(calls, texts):
-            yield from self.write({i: calls[i] for i in group})
-        for group in self.groups(calls, [i for i in order if "schema" in calls[i].settings]):
-            yield from self.fill({i: calls[i] for i in group})
+        yield from self.write({i: calls[i] for i in order if "sentences" in calls[i].settings})
+        forms = [i for i in order if "schema" in calls[i].settings]
+        for at in range(0, len(forms), FORMS):
+            yield from self.fill({i: calls[i] for i in forms[at : at + FORMS]})
 
-    def groups(self, calls: Sequence[Call], indices: list[int]) -> Iterator[list[int]]:
-        """Batches whose prompts and replies fit in the engine's store together."""
-        group: list[int] = []
-        tokens = {i: self.chat.tokens(calls[i].prompt) for i in indices}
-        for i in indices:
-            size = distinct_tokens([tokens[j] for j in [*group, i]])
-            size += sum(calls[j].settings["max_tokens"] for j in [*group, i])
-            if group and (size > self.chat.room or len(group) == 24):
-                yield group
-                group = []
-            group.append(i)
-        if group:
-            yield group
+    def reading_order(self, calls: Sequence[Call]) -> list[int]:
+        """Prompts that begin alike go together. Pages that are still in the store go first, before others oust them."""
+
+        def place(i: int) -> tuple[bool, str, str, str]:
+            p = calls[i].prompt
+            gone = p.page and self.chat.engine.unread(tokens := self.chat.tokens(p)) > len(tokens) / 2
+            return (gone, p.picture.checksum if p.picture else "", p.system, p.text)
+
+        return sorted(range(len(calls)), key=place)
 
     def pick(self, calls: Sequence[Call]) -> list[Reply]:
         offers = [[Offer(p, call.settings["options"], self.label(call)) for p in wordings(call)] for call in calls]
@@ -78,18 +70,21 @@ class LocalLanguage:
         return instructions.label(call.verb, call.settings["options"]) if labelled else ""
 
     def write(self, calls: dict[int, Call]) -> Iterator[tuple[int, Reply]]:
-        for attempt in range(TRIES):
-            drafts = {i: self.draft(call, attempt) for i, call in calls.items()}
-            generate(self.chat, list(drafts.values()))
-            for i, draft in drafts.items():
-                text, _ = own_part(calls[i], draft.text)
-                if text := finished_text(text, calls[i].settings["sentences"], draft.ended):
-                    del calls[i]
-                    yield i, Reply(text, f"generated, {self.chat.form}", (len(draft.prefix), len(draft.written)))
-            if not calls:
-                return
-        stuck = next(iter(calls.values())).prompt.text
-        raise UnusableReply(f"{self.chat.name} finished no sentence in {TRIES} tries at {stuck[-80:]!r}.")
+        """A draft with no whole sentence is begun again. One that keeps failing is reported after the others."""
+        tries = {self.draft(call, 0): (i, 0) for i, call in calls.items()}
+        waiting, stuck = deque(tries), ""
+        for draft in generate(self.chat, waiting):
+            i, attempt = tries.pop(draft)
+            text, _ = own_part(calls[i], draft.text)
+            if text := finished_text(text, calls[i].settings["sentences"], draft.ended):
+                yield i, Reply(text, f"generated, {self.chat.form}", (len(draft.prefix), len(draft.written)))
+            elif attempt + 1 < TRIES:
+                waiting.append(self.draft(calls[i], attempt + 1))
+                tries[waiting[-1]] = (i, attempt + 1)
+            else:
+                stuck = calls[i].prompt.text
+        if stuck:
+            raise UnusableReply(f"{self.chat.name} finished no sentence in {TRIES} tries at {stuck[-80:]!r}.")
 
     def draft(self, call: Call, attempt: int) -> Draft:
         most = call.settings["sentences"]
@@ -119,7 +114,7 @@ class LocalLanguage:
                     yield i, end.value
                 except UnusableReply as error:
                     failure = error
-            generate(self.chat, [need for need in needs.values() if isinstance(need, Draft)])
+            list(generate(self.chat, deque(need for need in needs.values() if isinstance(need, Draft))))
             offers = {i: need for i, need in needs.items() if isinstance(need, Offer)}
             scores = zip(offers, score(self.chat, list(offers.values())), strict=True)
             answers = dict.fromkeys(needs) | {i: scored.chances for i, scored in scores}

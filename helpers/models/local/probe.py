@@ -1,14 +1,14 @@
 """Check on loading that an engine gives a network's own answers, since architectures differ in quiet ways."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from torch import Tensor
 
 from helpers.errors import ModelError
-from helpers.models.local.engine import Tokens
+from helpers.models.local.engine import PlainEngine, Tokens, TreeEngine
 
-Engine = Callable[[Sequence[Tokens]], Tensor]
+Engine = TreeEngine | PlainEngine
 
 # How far two passes may differ, as a share of the log-probabilities' own spread. Narrow forms round differently
 # when the last bit of an input changes.

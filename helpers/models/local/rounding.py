@@ -18,8 +18,9 @@ from torch import Tensor, nn
 
 from helpers.chance import digest
 from helpers.models.local.int8 import BLOCK, Int8, round_weights
+from helpers.models.local.kernels import best_kernel
 
-FORMAT = 2  # of the kept weights: raise it when the rounding or the sample changes
+FORMAT = 3  # of the kept weights: raise it when the rounding or the sample changes
 SAMPLE = (
     "You are Noor Haddad, 52, who repairs bicycles by the canal. You remember:\n"
     '- 7:45, Tuesday: the bakery was shut, and it rained.\n- Tom said, "I can\'t come to the meeting!"\n'
@@ -39,7 +40,7 @@ class Unrounded(nn.Module):
 
     def recall(self) -> None:
         """Take the kept weights. Those that are missing or damaged are rounded again."""
-        with contextlib.suppress(OSError, SafetensorError):
+        with contextlib.suppress(OSError, SafetensorError, ValueError):
             self.rounded = Int8(load_file(self.file), self.offset)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -61,7 +62,7 @@ def kept_folder(source: Path) -> Path:
     files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(source.glob("*.*"))]
     weights = [file for file in files if file[0].endswith((".safetensors", ".bin"))]
     root = Path(constants.HF_ASSETS_CACHE) / "flaneur"
-    return root / f"int8-v{FORMAT}-{digest(str(source.resolve()), weights)[:16]}"
+    return root / f"int8-v{FORMAT}-{best_kernel().__name__.lower()}-{digest(str(source.resolve()), weights)[:16]}"
 
 
 def round_network(network: Any, read_sample: Callable[[], Any], otherwise: Callable[[str], nn.Module]) -> None:

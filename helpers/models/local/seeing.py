@@ -1,9 +1,11 @@
 """A chat model that also sees. The picture comes first, so all questions about it share one reading."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
 from typing import Any
 
+import skimage.data
 import torch
 import transformers
 from PIL import Image
@@ -14,6 +16,7 @@ from helpers.models.local.chat import TEMPLATE_OPTIONS, Chat
 from helpers.models.local.engine import PlainEngine, Tokens, TreeEngine, own_pass
 from helpers.models.local.files import pretrained
 from helpers.models.local.probe import Engine
+from helpers.models.local.rounding import SAMPLE, SAMPLE_REPLY
 from helpers.models.local.weights import DEVICE
 
 # These put a picture's vectors where its tokens are, and otherwise read like any language model.
@@ -24,6 +27,7 @@ class SeeingChat(Chat):
     """A vision-language model. In its tokens, each place of a picture is (checksum, index)."""
 
     loader = transformers.AutoModelForImageTextToText
+    large = 4e8  # the default eye bears rounding well
 
     def __init__(self, name: str) -> None:
         self.processor = pretrained(transformers.AutoProcessor, name)
@@ -36,13 +40,21 @@ class SeeingChat(Chat):
     def own_template(self) -> Any:
         return self.processor.chat_template
 
-    def sample_reader(self) -> None:
-        """An eye stays wide: in 8 bits, SmolVLM's chances move by 0.07."""
+    def sample_reader(self) -> Callable[[Any], Any] | None:
+        """The sample has a photo, as a picture's vectors are unlike a text's. Other families were not tried."""
+        if pretrained(transformers.AutoConfig, self.name).model_type not in SHARING:
+            return None
+
+        def read(network: Any) -> Tensor:
+            photo = Picture.of(Image.fromarray(skimage.data.rocket()))
+            return own_pass(network, self.process(self.framed(SAMPLE, photo) + SAMPLE_REPLY, photo))
+
+        return read
 
     def engines(self) -> list[Engine]:
         plain = PlainEngine(self.network, self.inputs)
         if self.network.config.model_type in SHARING:
-            return [TreeEngine(self.network, self.room, self.embed), plain]
+            return [TreeEngine(self.network, self.room, self.embed, self.form == "int8"), plain]
         return [plain]
 
     def probe(self) -> tuple[list[list[Tokens]], Tensor]:
@@ -55,11 +67,15 @@ class SeeingChat(Chat):
     def render(self, prompt: Prompt) -> str:
         if prompt.page:
             return super().render(prompt)
-        content = [{"type": "text", "text": self.plain(f"{prompt.system}\n{prompt.text}".strip())}]
-        if prompt.picture:
+        return self.framed(self.plain(f"{prompt.system}\n{prompt.text}".strip()), prompt.picture) + self.opening
+
+    def framed(self, text: str, picture: Picture | None) -> str:
+        """One turn in the model's own template."""
+        content = [{"type": "text", "text": text}]
+        if picture:
             content.insert(0, {"type": "image"})
         turns = [{"role": "user", "content": content}]
-        return self.processor.apply_chat_template(turns, chat_template=self.template, **TEMPLATE_OPTIONS) + self.opening
+        return str(self.processor.apply_chat_template(turns, chat_template=self.template, **TEMPLATE_OPTIONS))
 
     def tokens(self, prompt: Prompt, reply: str = "") -> Tokens:
         text = self.with_reply(prompt, reply)

@@ -2,8 +2,8 @@
 
 | form         | weights  | arithmetic | use |
 |--------------|----------|------------|-----|
-| `float32`    | float32  | float32    | the default for small models and for eyes |
-| `int8`       | 8-bit    | 8-bit matrix products | chosen by itself on a CPU for large models; much faster |
+| `float32`    | float32  | float32    | the default for small models |
+| `int8`       | 8-bit    | 8-bit matrix products | chosen by itself on a CPU for large models and the eye; fast |
 | `low-memory` | 16-bit   | float32    | chosen by itself where float32 would not fit; the same answers |
 | `bfloat16`   | bfloat16 | bfloat16 matrix products | on request; twice as fast where the processor has AVX512-BF16 |
 """
@@ -90,10 +90,10 @@ def has_int8() -> bool:
     return DEVICE == "cpu"
 
 
-def pick_form(parameters: int, free: int, roundable: bool = True) -> str:
+def pick_form(parameters: int, free: int, roundable: bool = True, large: float = LARGE) -> str:
     """The form that FLANEUR_FORM names, or else the best for a model of this size with this much memory free."""
     form = os.environ.get("FLANEUR_FORM")
-    if not form and parameters >= LARGE and roundable and has_int8():
+    if not form and parameters >= large and roundable and has_int8():
         return "int8"
     if not form or (form == "int8" and not roundable):
         return "float32" if 4 * parameters * 1.6 + 1e9 < free else "low-memory"
@@ -106,7 +106,9 @@ def pick_form(parameters: int, free: int, roundable: bool = True) -> str:
     return form
 
 
-def load_network(loader: Any, name: str, sample: Callable[[Any], Any] | None = None) -> tuple[Any, str]:
+def load_network(
+    loader: Any, name: str, sample: Callable[[Any], Any] | None = None, large: float = LARGE
+) -> tuple[Any, str]:
     """A language or vision-language network, and the form that it took.
 
     `sample` runs the network on a typical input, by which the int8 form sets its scales. Without one, the
@@ -114,7 +116,7 @@ def load_network(loader: Any, name: str, sample: Callable[[Any], Any] | None = N
     """
     free = free_memory()
     network = pretrained(loader, name, dtype="auto").eval().requires_grad_(False)
-    form = pick_form(network.num_parameters(), free, roundable=sample is not None)
+    form = pick_form(network.num_parameters(), free, sample is not None, large)
     head = network.get_output_embeddings()
     kept = rounding.kept_folder(model_folder(name))
     linear = {path: layer for path, layer in network.named_modules() if type(layer) is nn.Linear}

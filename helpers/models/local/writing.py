@@ -1,19 +1,20 @@
 """Write several texts at once, a token at a time."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
 from torch import Tensor
 
 from helpers.models.local.chat import Chat
-from helpers.models.local.engine import Tokens, TreeEngine
+from helpers.models.local.engine import Tokens, TreeEngine, distinct_tokens
 
 TRIES = 4
 TOP_K, TOP_P = 50, 0.95
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     """A text that is being written."""
 
@@ -31,24 +32,39 @@ class Draft:
         return not self.ended and len(self.written) < self.limit
 
 
-def generate(chat: Chat, drafts: list[Draft]) -> None:
-    """Write all drafts together. One that is finished leaves the batch.
+def generate(chat: Chat, waiting: deque[Draft]) -> Iterator[Draft]:
+    """Write the drafts together, and yield each as it is finished. One that waits then takes its place.
 
     A pass over a few tokens takes no longer than over one, so a small batch also tries a guess at what
     comes next. Each token is still drawn from the model's own probabilities: a guess changes only the speed.
     """
-    free_rows = 4 if chat.form == "int8" else 12
-    while drafts:
-        spare = min(5, free_rows // len(drafts) - 1) if isinstance(chat.engine, TreeEngine) else 0
+    drafts: list[Draft] = []
+    habits = Habits()
+    free_rows = 0 if not isinstance(chat.engine, TreeEngine) else 8 if chat.form == "int8" else 12
+    while waiting or drafts:
+        while waiting and (not drafts or has_room(chat, drafts, waiting[0])):
+            drafts.append(waiting.popleft())
+            habits.learn(drafts[-1].prefix)
         texts = [(*d.prefix, *d.written) for d in drafts]
-        guesses = [guess(text, spare) for text in texts]
+        guesses = [habits.guess(text, min(4, free_rows // len(drafts) - 1)) for text in texts]
         tries = [text + more[:n] for text, more in zip(texts, guesses, strict=True) for n in range(len(more) + 1)]
         rows = iter(chat.engine(tries))
-        for draft, more in zip(drafts, guesses, strict=True):
+        for draft, text, more in zip(drafts, texts, guesses, strict=True):
             for row, expected in [(next(rows), token) for token in (*more, None)]:
                 if extend(chat, draft, row) != expected or not draft.going:
                     break
+            habits.learn((*draft.prefix, *draft.written)[max(0, len(text) - 2) :])
+        yield from (draft for draft in drafts if not draft.going)
         drafts = [draft for draft in drafts if draft.going]
+
+
+def has_room(chat: Chat, drafts: list[Draft], another: Draft) -> bool:
+    """Whether the batch can take one more, and the engine's store can hold them all to their ends."""
+    if len(drafts) >= chat.engine.width:
+        return False
+    batch = [*drafts, another]
+    room = chat.room - sum(draft.limit for draft in batch)
+    return sum(len(d.prefix) for d in batch) <= room or distinct_tokens([d.prefix for d in batch]) <= room
 
 
 def extend(chat: Chat, draft: Draft, row: Tensor) -> int:
@@ -74,10 +90,23 @@ def sample(row: Tensor, temperature: float, rng: Random) -> int:
     return int(rng.choices(top.indices[:kept].tolist(), chances[:kept].tolist())[0])
 
 
-def guess(tokens: Tokens, most: int) -> Tokens:
-    """What followed the last two tokens, or else the last one, when they came before."""
-    for n in (2, 1) if most > 0 else ():
-        for at in range(len(tokens) - 1, n - 1, -1):
-            if tokens[at - n : at] == tokens[-n:]:
-                return tokens[at : at + (most if n == 2 else min(most, 2))]
-    return ()
+class Habits:
+    """What last followed each token and each pair of tokens, in any text of the batch."""
+
+    def __init__(self) -> None:
+        self.after: dict[Tokens, Hashable] = {}
+
+    def learn(self, tokens: Tokens) -> None:
+        for first, second, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
+            self.after[first, second] = self.after[(second,)] = third
+
+    def guess(self, tokens: Tokens, most: int) -> Tokens:
+        """Up to `most` tokens that may come next. Only the first may rest on a single token."""
+        guessed: Tokens = ()
+        while len(guessed) < most:
+            pair = (*tokens[-2:], *guessed)[-2:]
+            token = self.after.get(pair, None if guessed else self.after.get(pair[-1:]))
+            if token is None:
+                break
+            guessed += (token,)
+        return guessed
