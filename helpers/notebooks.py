@@ -11,6 +11,7 @@ from typing import Any
 from helpers import paths
 from helpers.chance import digest
 from helpers.errors import InputError
+from helpers.files import inputs
 
 
 def all_notebooks(pattern: str = "[0-9][0-9]_*.ipynb") -> list[Path]:
@@ -65,7 +66,7 @@ def from_notebook(name: str | Path) -> Any:
 
     It reads the notebook as it was last saved. Until that changes, every call gives the same module.
     """
-    notebook = find_notebook(name)
+    notebook = inputs.reading(find_notebook(name), "design")
     if not (source := definitions(notebook)):
         raise InputError(f"{notebook.name} has no cell tagged `definitions`. Give that tag to the cells to import.")
     return _imported(notebook.stem, source)

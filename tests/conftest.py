@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 
 from helpers.cli.main import main
+from helpers.files import inputs
 from helpers.models import scope, template
 from tests.servers import OpenAI
 
@@ -43,6 +44,7 @@ def isolated(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(scope, "study", None)
     template.use_wording({})
+    inputs.forget()
     if not request.node.get_closest_marker("live"):  # so that a download in an unmarked test fails everywhere
         monkeypatch.setenv("HF_HUB_OFFLINE", "1")
         monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))

@@ -147,7 +147,7 @@ def _ask(
     batches: dict[Model, dict[int, Prompt]] = {}
     for i, (question, (prompt, _)) in enumerate(zip(questions, posed, strict=True)):
         model = question.agent.eye if prompt.picture and question.agent.eye else question.agent.model
-        batches.setdefault(model, {})[i] = prompt
+        batches.setdefault(model, {})[i] = replace(prompt, asker=(question.agent.seed, question.agent.name))
     answers: dict[int, Any] = {}
     for model, prompts in batches.items():
         answers.update(zip(prompts, put(model, prompts), strict=True))

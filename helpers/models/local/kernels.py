@@ -6,7 +6,7 @@ A kernel is made from what its `pack` gave, which can be kept in a file. It mult
 import ctypes
 import warnings
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 from weakref import WeakValueDictionary
 
 import torch
@@ -15,6 +15,7 @@ from torch import Tensor
 LARGEST = 127
 MIDDLE = 128  # the x86 kernels take unsigned inputs, in which this stands for zero
 Weights = dict[str, Tensor]
+Rounded = tuple[Tensor, ...]  # each with a row for each row of the inputs
 
 
 def steps(x: Tensor) -> Tensor:
@@ -33,11 +34,11 @@ class Portable:
         return {"weight": weight, "scales": scales}
 
     @staticmethod
-    def round(x: Tensor) -> Any:
-        return x
+    def round(x: Tensor) -> Rounded:
+        return (x,)
 
-    def __call__(self, rounded: Any) -> Tensor:
-        return torch.ops.aten._weight_int8pack_mm(rounded, self.weight, self.scales)
+    def __call__(self, rounded: Rounded) -> Tensor:
+        return torch.ops.aten._weight_int8pack_mm(rounded[0], self.weight, self.scales)
 
 
 class Fbgemm(Portable):
@@ -51,11 +52,11 @@ class Fbgemm(Portable):
             self.weight = torch.ops.quantized.linear_prepack(weight, None)
 
     @staticmethod
-    def round(x: Tensor) -> Any:
+    def round(x: Tensor) -> Rounded:
         step = steps(x)
         return x.div_(step), step
 
-    def __call__(self, rounded: Any) -> Tensor:
+    def __call__(self, rounded: Rounded) -> Tensor:
         x, step = rounded
         return torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(x, 1.0, MIDDLE, self.weight).mul_(step)
 
@@ -91,17 +92,17 @@ class OneDnn(Portable):
         return {"bytes": bytes_of(laid_out).clone(), "shape": shape, "scales": scales, "sums": sums, "known": known}
 
     @staticmethod
-    def round(x: Tensor) -> Any:
+    def round(x: Tensor) -> Rounded:
         """In one pass, each row becomes bytes, followed by its step and its lowest value as two floats."""
         rows = torch.ops.quantized.embedding_bag_byte_prepack(x)
         step, lowest = rows[:, -8:].contiguous().view(torch.float32).unbind(1)
-        return rows[:, :-8].contiguous(), step[:, None], lowest[:, None]
+        return rows[:, :-8], step[:, None], lowest[:, None]
 
     def product(self, unsigned: Tensor) -> Tensor:
         """The bare product."""
         return multiply(unsigned, self.weight, self.scales, self.zeros)
 
-    def __call__(self, rounded: Any) -> Tensor:
+    def __call__(self, rounded: Rounded) -> Tensor:
         unsigned, step, lowest = rounded
         return self.product(unsigned).mul_(step).addcmul_(lowest, self.sums)
 
