@@ -96,3 +96,47 @@ def test_a_reader_says_which_columns_it_used_and_left(capsys):
     rows.report(used=["who", "steps_mean"])
     choose_cast("default", load_model("blind"))
     assert capsys.readouterr().out == "t.csv: used the columns Walker, Steps (mean); left Steps (sd), Mood.\n"
+
+
+def test_nested_names_and_traits():
+    (ada,) = read_cast(CASES / "cast-nested.json")
+    assert (ada.name, ada.traits, ada.attributes["hobbies"]) == ("Ada Vik", ("kind",), "chess, birds")
+    bo = {
+        "name": {"given": "Bo", "family": "Lind"},
+        "age": 9,
+        "friends": [{"name": "Cy", "since": 2019}, {"name": "Di"}],
+    }
+    Path("bo.json").write_text(json.dumps(bo))
+    assert read_cast("bo.json") == [Persona("Bo Lind", 9, friends="Cy (since: 2019), Di")]
+
+
+def test_a_folder_of_tinytroupes_agents_is_a_cast():
+    Path("troupe").mkdir()
+    for name in ("Bo Lind", "Ada Vik"):
+        persona = {"name": name, "age": 40, "email": f"{name[0]}@example.org", "occupation": {"title": "Baker"}}
+        persona["personality"] = {"traits": ["You are calm, and you listen."]}
+        Path("troupe", f"{name}.agent.json").write_text(json.dumps({"type": "TinyPerson", "persona": persona}))
+    ada = Persona("Ada Vik", 40, occupation_title="Baker", personality_traits="You are calm, and you listen.")
+    assert read_cast("troupe")[0] == ada and read_cast("troupe/Ada Vik.agent.json") == [ada]
+
+
+QUALTRICS = [
+    "StartDate,ResponseId,age,Q3,Q4",
+    "Start Date,Response ID,Age,Do you ride?,What is your phone number?",
+    ",".join(['"{""ImportId"":""x""}"'] * 5),
+    "2025-03-01 10:00:00,R_1,31,Never,91234567",
+]
+
+
+@pytest.mark.parametrize("lines", [QUALTRICS, QUALTRICS[:2] + QUALTRICS[3:]])
+def test_qualtrics_further_header_rows_are_no_people(lines):
+    assert cast_of("\n".join(lines)) == [Persona("Person 1", 31, anonymous=True, q3="Never")]
+    assert read_table("cast.csv", {"age": []}, []).screened().header.wordings == ["Age", "Do you ride?"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_header_of_questions_is_the_first_full_row(separator):
+    lines = ["Our survey", "", "Who?|Like it? [Bus]|Like it? [Tram]|Why?|Why?", "Al|1|2|x|y", "Bo|3|||"]
+    Path("t.csv").write_text("\n".join(lines).replace("|", separator))
+    al, _ = read_table("t.csv", {}, [], any_header=True)
+    assert al.cells == {"who": "Al", "like_it_bus": "1", "like_it_tram": "2", "why": "x", "why#2": "y"}

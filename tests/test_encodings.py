@@ -28,10 +28,35 @@ def test_unicode_is_read_without_a_word(encoding, capsys):
     assert read_text("t.csv") == "name,age\nŁukasz Wałęsa,40\n" and not capsys.readouterr().out
 
 
-@pytest.mark.parametrize("case", ["cast-cp1250.csv", "cast-macroman.csv"])
-def test_a_file_that_is_not_unicode_has_its_encoding_named(case, capsys):
-    read_cast(CASES / case)
-    assert f"{case}: it is not Unicode, and was read as Windows-1252" in capsys.readouterr().out
+@pytest.mark.parametrize(("case", "name"), [("cast-cp1250.csv", "Łucja Wałęsa"), ("cast-cp1251.csv", "Иван Петров")])
+def test_other_code_pages_give_their_own_letters(case, name):
+    assert read_cast(CASES / case)[0].name == name
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Γιώργος Παπαδόπουλος", "cp1253"), ("Jiří Dvořák", "cp1250"), ("Ayşe Yılmaz", "cp1254"), ("王小明", "gbk")],
+)
+def test_a_short_file_is_right_or_refused(name, encoding):
+    Path("t.csv").write_bytes(f"name,age\n{name},40\n".encode(encoding))
+    try:
+        assert read_cast("t.csv")[0].name == name
+    except InputError as error:
+        assert "Save it as UTF-8" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("case", "said"), [("cast-utf8-one-stray-byte.csv", "character in line 3"), ("cast-macroman.csv", "not Unicode")]
+)
+def test_bytes_with_no_clear_reading_are_refused(case, said):
+    with pytest.raises(InputError, match=said):
+        read_cast(CASES / case)
+
+
+def test_utf_8_with_a_windows_row_pasted_in_is_refused():
+    Path("t.csv").write_bytes("name\nИван\nAl\n".encode() + "José\n".encode("cp1252"))
+    with pytest.raises(InputError, match="line 4"):
+        read_text("t.csv")
 
 
 def test_an_accent_far_into_a_file_counts():
@@ -54,3 +79,8 @@ def test_yaml_is_refused_with_the_cause(written, said, monkeypatch):
 def test_a_format_may_have_a_decimal_point():
     Path("f.json").write_text('{"format": 1.0}')
     assert read_data("f.json") == {"format": 1}
+
+
+def test_yaml_keeps_times_and_words_as_text_and_follows_aliases():
+    Path("f.yaml").write_text("a: &a {at: 7:30, who: No}\nb: {<<: *a, who: Is it?}")
+    assert read_data("f.yaml") == {"a": {"at": "7:30", "who": "No"}, "b": {"at": "7:30", "who": "Is it?"}}

@@ -8,7 +8,6 @@ import openpyxl
 import pandas as pd
 import pillow_heif
 import pytest
-import yaml
 from PIL import Image
 
 from helpers.errors import InputError
@@ -61,7 +60,7 @@ def test_a_cast_as_xlsx_json_or_yaml():
     book.save("cast.xlsx")
     records = [dict(zip(HEADER, row, strict=True)) | {"traits": row[3].split(", ")} for row in ROWS]
     Path("cast.json").write_text(json.dumps({"personas": records}))
-    Path("cast.yaml").write_text(yaml.safe_dump(records).replace("'No'", "No"))
+    Path("cast.yaml").write_text(json.dumps(records).replace('"No"', "No"))
     assert read_cast("cast.xlsx") == read_cast("cast.json") == read_cast("cast.yaml") == CAST
 
 
@@ -89,6 +88,7 @@ def test_text_that_looks_like_a_formula_stays_text_and_reads_back():
     Path("cast.csv").write_text(to_csv(cast_table(cast)))
     assert "'=1+1" in Path("cast.csv").read_text() and read_cast("cast.csv") == cast
     assert to_csv(pd.DataFrame({"x": [-1.5]})) == "x\n-1.5\n"
+    assert to_csv(pd.DataFrame([["@a", 1 / 3, 2]], columns=["=1+1", "+x", 7])) == "'=1+1,'+x,7\n'@a,0.333333,2\n"
 
 
 @pytest.mark.parametrize(

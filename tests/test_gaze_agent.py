@@ -228,7 +228,7 @@ def test_the_head_turns_to_the_part_of_a_panorama_that_the_agent_chose():
 
 def test_a_folder_gives_its_panoramas_and_names_what_it_passes_over(capsys):
     Path("photos/more").mkdir(parents=True)
-    noise().resize((128, 64)).save("photos/more/a.jpg")
+    noise((128, 64)).save("photos/more/a.jpg")
     noise().resize((64, 64)).save("photos/flat.png")
     assert [[s.scene.name for s in place] for place in read_panoramas("photos", ["A.", "B."])] == [["more/a.jpg"] * 2]
     assert "flat.png is a flat photo" in capsys.readouterr().out

@@ -37,6 +37,12 @@ def read(source, attributes=BOTH):
         ("ratings-long-form-question-column.csv", {"safety": [8, 3], "liveliness": [2, 9]}, "question"),
         ("ratings-misspelt-column.csv", {"safety": [8, 2, 5]}, "If 'livelyness' means that, rename it"),
         ("ratings-place-pulse.tsv", {"safety": [24.5, 18.25]}, "took every rating to be of safety"),
+        ("ratings-question-in-item-column.csv", {"safety": [7, 3], "liveliness": [1, 9]}, "item"),
+        ("photo,q,score\na,Does it look safer?,8\na,Is it not safe?,2\n", {"safety": [8]}, "'Is it not safe?'"),
+        ("photo,Rating (1 to 10)\na,8\n", {"safety": [8]}, "of safety"),
+        ('photo,"Score (1 = dull, 5 = lively)"\na,4\n', {"liveliness": [4]}, "of liveliness"),
+        ("photo,safety\na,-1\nb,0\nc,2\n", {"safety": [-1, 0, 2]}, "safety"),
+        ("photo,safety\na,99\nb,20\nc,9\n", {"safety": [99, 20, 9]}, "safety"),
         ("photo,safety_sd,safety_avg,safety_n\na,1,7,30\n", {"safety": [7]}, "left safety_sd, safety_n"),
         ("photo,item,score\na,Safe,8\na,lively,2\na,noise,5\n", {"safety": [8], "liveliness": [2]}, "'noise'"),
         ("photo,study_question,score\na,safer,8\na,livelier,2\n", {"safety": [8], "liveliness": [2]}, "left none"),
@@ -56,6 +62,13 @@ def test_each_rating_goes_to_its_own_attribute_and_the_rest_is_named(source, rat
     ("text", "cause"),
     [
         ("photo,Safety (SD)\na,0.4\n", "rates none"),
+        ((CASES / "ratings-beauty.csv").read_text(), r"'Rating \(beauty\)', its ratings are not of safety"),
+        ("photo,Score [noise]\na,4\n", "not of safety"),
+        ((CASES / "ratings-missing-code.csv").read_text(), "row 4: -99 seems to stand for no answer"),
+        ("photo,safety\na,98\nb,7\nc,99\n", "row 2: 98 seems"),
+        ("photo,safety\n" + "a,2\nb,5\n" * 20 + "c,9", "row 42: 9 seems"),
+        ("photo,item,score\na,Q1,7\na,Q2,1\nb,Q1,3\nb,Q2,9\n", "for each 'item'"),
+        ("photo,item,score\na,Safe by day?,7\na,Safe at night?,1\n", "could each be safety"),
         ("photo,Score (SD)\na,0.4\n", "rates none"),
         ("photo,Safety (day),Safety (night)\na,8,2\n", "could each be safety"),
         ("location_id,study_id,trueskill.score\na,s1,24\na,s2,3\n", "it has s1, s2"),
@@ -65,6 +78,17 @@ def test_each_rating_goes_to_its_own_attribute_and_the_rest_is_named(source, rat
 def test_doubtful_ratings_are_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_a_file_named_for_another_attribute_is_refused():
+    Path("wealth_2024.csv").write_text("photo,rating\na,4\n")
+    with pytest.raises(InputError, match="by its name"):
+        read_human_ratings("wealth_2024.csv", BOTH, PHOTOS)
+
+
+def test_raters_who_are_named_by_address_get_numbers():
+    Path("r.csv").write_text("photo,rater,safety\na,x@example.org,4\na,y@example.org,5\nb,x@example.org,2\n")
+    assert read_human_ratings("r.csv", BOTH, PHOTOS)[0]["rater"].tolist() == ["person 1", "person 2", "person 1"]
 
 
 def test_a_column_may_bear_a_typed_question():

@@ -1,12 +1,16 @@
 """What could identify someone is left out where a file is read, and all else stays as it was typed."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from helpers.community import read_comments
 from helpers.errors import InputError
+from helpers.files.copies import without_identifiers
 from helpers.files.identifiers import is_identifier, read_redacted, redact
+from helpers.files.tables import read_table
+from helpers.files.workbooks import as_workbook
 from helpers.mind import Persona, read_cast
 
 CASES = Path(__file__).parent / "cases"
@@ -89,3 +93,29 @@ def test_an_address_is_no_label_and_reaches_no_error():
     Path("cast.csv").write_text("name,age\nAda,40\nAl,41\nBo,bo@example.org")
     with pytest.raises(InputError, match=r"row 4: age is '\[e-mail address\]'"):
         read_cast("cast.csv")
+
+
+@pytest.mark.parametrize("name", ["cast.csv", "cast.xlsx", "cast.json", "cast.jsonl", "cast.yaml"])
+@pytest.mark.parametrize("first", ["name", "id"])
+def test_a_copy_for_another_machine_reads_the_same_and_holds_none(name, first):
+    rows = [
+        [first, "email", "bio", "pay"],
+        ["A1", "a@example.org", "=Call 555-0101.", "3"],
+        ["B2", "b@example.org", "", ""],
+    ]
+    listed = [json.dumps(dict(zip(rows[0], row, strict=True))) for row in rows[1:]]
+    written = {".csv": "\n".join(map(";".join, rows)), ".jsonl": "\n".join(listed)}
+    text = written.get(Path(name).suffix, f"[{','.join(listed)}]")
+    Path(name).write_bytes(as_workbook(rows) if name.endswith("xlsx") else text.encode())
+    Path(f"copy-{name}").write_bytes(without_identifiers(Path(name)))
+    assert read_cast(f"copy-{name}") == read_cast(name)
+    held = str([row.cells for row in read_table(f"copy-{name}", {first: []}, [])])
+    assert "example.org" not in held and "555" not in held
+
+
+def test_a_copy_keeps_photos_places_and_raters_apart():
+    Path("r.csv").write_text("photo,lat,rater\n1234567891,52.3712,x@example.org\nb,52.3713,y@example.org")
+    assert (
+        without_identifiers(Path("r.csv")).split()
+        == b"photo,lat,rater 1234567891,52.3712,person 1 b,52.3713,person 2".split()
+    )

@@ -12,7 +12,7 @@ from helpers.streets import load_world
 from helpers.streets.building import neighbours, world_from_photos
 from helpers.streets.imagery import Folder
 from helpers.streets.photos import file_photo, folder_photos
-from tests.conftest import noise
+from tests.conftest import SHARED, needs_data, noise
 
 CASES = Path(__file__).parent / "cases"
 RED = (200, 0, 0)
@@ -100,3 +100,18 @@ def test_a_geographic_world_in_metres_is_refused():
     Path("w.yaml").write_text("{geographic: true, nodes: {A: {x: 121100, y: 487400}}, streets: []}")
     with pytest.raises(InputError, match="node A: x must be a longitude"):
         load_world("w.yaml")
+
+
+def test_a_flat_photo_twice_as_wide_as_high_is_seen_whole():
+    across = Image.linear_gradient("L").rotate(90).resize((600, 300))  # its sides do not join
+    across.save("ramp.png")
+    across.convert("RGB").save("declared.jpg", xmp=sphere())
+    for file in (CASES / "flat-1200x600.jpg", Path("ramp.png")):
+        photo = file_photo(file)
+        assert not photo.panorama and photo.view().load().size == (512, 256)
+    assert file_photo(Path("declared.jpg")).panorama
+
+
+@needs_data
+def test_real_panoramas_are_told_by_their_pixels():
+    assert all(file_photo(file).panorama for file in (SHARED / "amsterdam").glob("*.jpg"))

@@ -1,14 +1,12 @@
 """A moderator: does each text break each rule?"""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from helpers.community.forum import Forum, Message
 from helpers.errors import InputError
-from helpers.files.tables import read_table
 from helpers.models import Model, Prompt, Template, load_model
 from helpers.settings import within
 
@@ -108,15 +106,6 @@ def listed(values: Iterable[str], what: str) -> list[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def read_comments(path: str | Path) -> list[str]:
-    """The texts in a table's column `text`, `comment`, `body`, `message` or `content`. Empty ones are left out."""
-    rows = read_table(
-        path, {"text": ["comment", "comments", "body", "message", "content", "comment text", "comment body"]}, ["text"]
-    )
-    rows.report(used=["text"])
-    return [row["text"] for row in rows.screened(keep=["text"]) if row["text"]]
 
 
 def check_messages(forum: Forum, messages: Iterable[Message] | None = None) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from helpers.files import inputs
 from helpers.files.text import read_text, tell
 
 _PHONES = (
@@ -95,17 +96,25 @@ def is_identifier(title: str, values: Sequence[str]) -> bool:
     return len(bare) > len(sample) / 2
 
 
+def numbered(values: Sequence[str], every: bool = False) -> list[str]:
+    """Labels that must stay apart, such as raters', with "person 1" and so on for the identifiers, or for every one."""
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values), 1)}
+    pairs = zip(values, redact(values), strict=True)
+    return [f"person {numbers[value]}" if value and (every or value != after) else value for value, after in pairs]
+
+
 def report(path: Path, columns: Sequence[str], texts: int) -> None:
     """Say what was left out of a file, and none of its values."""
     parts = [f"the column{'s' * (len(columns) > 1)} {', '.join(redact(columns))}"] if columns else []
     parts += [f"addresses, phone numbers or the like in {texts:,} text{'s' * (texts > 1)}"] if texts else []
     if parts:
+        inputs.reading(path, "identifiers")
         tell(path, f"left out what could identify someone: {'; '.join(parts)}.")
 
 
 def read_redacted(path: str | Path) -> str:
     """A text about people, such as an interview, less its identifiers."""
-    lines = read_text(path).split("\n")
+    lines = read_text(path, "people").split("\n")
     kept = redact(lines)
     report(Path(path), [], sum(line != left for line, left in zip(lines, kept, strict=True)))
     return "\n".join(kept)

@@ -51,6 +51,7 @@ def open_picture(path: Path, longest: int = 2048) -> Image.Image:
     image.thumbnail((longest, longest))
     if sphere.get("ProjectionType") == "equirectangular":
         image = _whole_sphere(image, sphere, longest)
+        image.info["sphere"] = True
     elif sphere.get("ProjectionType") or _ordinary_lens(lens):
         image.info["flat"] = True
     return image
@@ -102,7 +103,7 @@ def _whole_sphere(image: Image.Image, sphere: dict[str, str], longest: int) -> I
         for name in ("FullPanoWidth", "CroppedAreaImageWidth", "CroppedAreaLeft", "CroppedAreaTop")
     )
     share = min(width / full, 1) if full and width else 1
-    if share < 0.5 or (share == 1 and is_panorama(image)):
+    if share < 0.5 or (share == 1 and _two_to_one(image)):
         image.info["flat"] = share < 0.5
         return image
     whole = Image.new("RGB", (round(image.width / share / 2) * 2, round(image.width / share / 2)), "grey")
@@ -114,9 +115,25 @@ def _whole_sphere(image: Image.Image, sphere: dict[str, str], longest: int) -> I
     return whole
 
 
-def is_panorama(image: Image.Image) -> bool:
-    """Equirectangular panoramas are twice as wide as high. So are some flat photos, which their XMP or lens tells."""
+def _two_to_one(image: Image.Image) -> bool:
     return abs(image.width - 2 * image.height) <= 2 and not image.info.get("flat")
+
+
+def is_panorama(image: Image.Image) -> bool:
+    """Equirectangular panoramas are twice as wide as high. So are some flat photos, which XMP, lens or pixels tell."""
+    return _two_to_one(image) and bool(image.info.get("sphere") or _closes(image))
+
+
+def _closes(image: Image.Image) -> bool:
+    """Whether a picture could wrap a sphere: its two sides join, and its top or its bottom row could be one point."""
+    width = max(8, min(256, image.width // 8 * 8))
+    pixels = np.asarray(image.convert("RGB").resize((width, width // 2), Image.Resampling.BOX), float)
+    seam = np.abs(pixels[:, 0] - pixels[:, -1]).mean()
+    neighbours = np.median(np.abs(np.diff(pixels, axis=1)).mean(axis=(0, 2)))
+    opposite = np.abs(pixels - np.roll(pixels, width // 2, axis=1)).mean()
+    eighths = pixels[[0, -1]].reshape(2, 8, -1, 3).mean(axis=2)
+    poles = np.abs(eighths - eighths.mean(axis=1, keepdims=True)).mean(axis=(1, 2))
+    return bool(seam <= max(2 * neighbours + 2, 0.6 * opposite) and poles.min() < 50)
 
 
 def geotag(path: Path) -> tuple[float | None, float | None, float | None]:
@@ -138,15 +155,12 @@ def cut_view(image: Image.Image, yaw: float, fov: float = 75, pitch: float = 12)
 
     The usual `pitch` keeps the camera car's roof out of the view.
     """
-    if not is_panorama(image):
-        return ImageOps.contain(image, (512, 512)) if max(image.size) > 512 else image
-    from scipy.ndimage import map_coordinates
+    if not _two_to_one(image):
+        return whole_view(image)
+    from py360convert import e2p
 
-    steps = ((np.arange(VIEW) + 0.5) / VIEW * 2 - 1) * math.tan(math.radians(fov / 2))
-    right, up = np.meshgrid(steps, -steps)
-    tilt = math.radians(pitch)
-    ahead, up = math.cos(tilt) - up * math.sin(tilt), math.sin(tilt) + up * math.cos(tilt)
-    column = ((np.arctan2(right, ahead) + math.radians(yaw)) / math.tau + 0.5) * image.width - 0.5
-    row = (0.5 - np.arctan2(up, np.hypot(right, ahead)) / math.pi) * image.height - 0.5
-    bands = [map_coordinates(np.asarray(band), [row, column], order=1, mode="grid-wrap") for band in image.split()]
-    return Image.fromarray(np.dstack(bands))
+    return Image.fromarray(e2p(np.asarray(image), fov, (yaw + 180) % 360 - 180, pitch, (VIEW, VIEW)))
+
+
+def whole_view(image: Image.Image) -> Image.Image:
+    return ImageOps.contain(image, (512, 512)) if max(image.size) > 512 else image

@@ -4,23 +4,25 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 import pandas as pd
 
 from helpers.errors import InputError
 from helpers.files import identifiers
-from helpers.files.grids import BROKEN, FORMULA, Grid, grids
+from helpers.files.grids import BROKEN, FORMULA, MAX_CELLS, Lines, check_size, grids
 from helpers.files.text import existing, tell
 
 Columns = Mapping[str, Sequence[str]]  # our name for each column, and other names that users give it
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 NUMERALS = str.maketrans("−－．，", "--.,")  # as typesetters and East Asian keyboards give them
-HEADER_WITHIN = 50  # rows
+HEADER_WITHIN, MAX_ROWS = 50, 500_000
+QUALTRICS = {"StartDate": "Start Date", "ResponseId": "Response ID", "IPAddress": "IP Address"}
 
 
 def to_csv(table: pd.DataFrame) -> str:
@@ -29,17 +31,19 @@ def to_csv(table: pd.DataFrame) -> str:
     def guard(value: Any) -> Any:
         return f"'{value}" if isinstance(value, str) and re.match(rf"\s*{FORMULA}", value) else value
 
-    texts = {name: table[name].map(guard) for name in table if not pd.api.types.is_numeric_dtype(table[name])}
-    return str(
-        table.assign(**texts)
-        .round(dict.fromkeys(table.select_dtypes("float"), 6))
-        .to_csv(index=False, lineterminator="\n")
-    )
+    safe = table.copy()
+    for at, dtype in enumerate(table.dtypes):
+        column = table.iloc[:, at]
+        if pd.api.types.is_float_dtype(dtype):
+            safe.isetitem(at, column.round(6))
+        elif not pd.api.types.is_numeric_dtype(dtype):
+            safe.isetitem(at, column.map(guard))
+    return str(safe.rename(columns=guard).to_csv(index=False, lineterminator="\n"))
 
 
 def header_name(text: str) -> str:
     """'  Age (years) ' and 'AGE' are the same header."""
-    return full_name(re.sub(r"[(\[].*[)\]]", "", text))
+    return full_name(re.sub(r"[(\[].*[)\]]", "", text[:1000]))
 
 
 def full_name(text: str) -> str:
@@ -82,13 +86,22 @@ class Row:
 
 @dataclass(frozen=True)
 class Header:
-    """A table's header row. `names` are ours where we know the column, and `titles` are as the file has them."""
+    """A table's header row. `names` are ours where we know the column, and `titles` are as the file has them.
+
+    No two columns have one name, unless it is empty. `wordings` are the questions in Qualtrics' second row.
+    """
 
     path: Path
     separator: str
     line: int
     names: list[str]
     titles: list[str]
+    wordings: list[str] = field(default_factory=list)
+
+    def only(self, places: Sequence[int]) -> "Header":
+        """The header of the columns at these places."""
+        names, titles = [self.names[at] for at in places], [self.titles[at] for at in places]
+        return replace(self, names=names, titles=titles, wordings=[self.wordings[at] for at in places if self.wordings])
 
     def report(self, used: Iterable[str]) -> None:
         """Tell the user which columns a reader used, and which it left."""
@@ -121,34 +134,42 @@ class Table(list[Row]):
         read_table("people.csv", {"name": []}, ["name"]).screened()
         """
         columns: dict[str, list[str]] = {}
-        kept, left, changed = [], [], 0
-        for name, title in zip(self.header.names, self.header.titles, strict=True):
+        header, kept, left, changed = self.header, [], [], 0
+        for at, (name, title) in enumerate(zip(header.names, header.titles, strict=True)):
             values = [row[name] for row in self]
-            if name not in keep and identifiers.is_identifier(title, values):
+            asked = [title, *header.wordings[at : at + 1]]
+            if name and name not in keep and any(identifiers.is_identifier(words, values) for words in asked):
                 left.append(title)
                 continue
-            kept.append((name, title))
+            kept.append(at)
             columns[name] = identifiers.redact(values)
             changed += sum(value != after for value, after in zip(values, columns[name], strict=True))
-        identifiers.report(self.header.path, left, changed)
-        header = replace(self.header, names=[name for name, _ in kept], titles=[title for _, title in kept])
+        identifiers.report(header.path, left, changed)
         rows = (replace(row, cells={name: columns[name][i] for name in columns}) for i, row in enumerate(self))
-        return Table(header, rows)
+        return Table(header.only(kept), rows)
 
 
-def read_table(path: str | Path, columns: Columns, required: Sequence[str]) -> Table:
+def read_table(path: str | Path, columns: Columns, required: Sequence[str], any_header: bool = False) -> Table:
     """The rows under the line that best names `columns`. Other columns keep their own names, in lower case.
 
-    rows = read_table("walks.csv", {"who": ["walker"], "steps": []}, required=["who"])
-    rows.report(used=["who", "steps"])
+        rows = read_table("walks.csv", {"who": ["walker"], "steps": []}, required=["who"])
+        rows.report(used=["who", "steps"])
+
+    With `any_header`, a table that names none of them has its first full row for a header.
     """
-    table = Table(*open_table(path, columns, required))
+    header, rows = open_table(path, columns, required, any_header)
+    table = Table(header, islice(rows, min(MAX_ROWS, MAX_CELLS // len(header.names)) + 1))
+    check_size(header.path, len(table), len(header.names))
+    if len(table) > MAX_ROWS:
+        raise InputError(f"{header.path.name} is over the limit of {MAX_ROWS:,} rows. Split it, or take a sample.")
     if not table:
-        raise InputError(f"{Path(path).name} has a header and no rows. Add some.")
+        raise InputError(f"{header.path.name} has a header and no rows. Add some.")
     return table
 
 
-def open_table(path: str | Path, columns: Columns, required: Sequence[str]) -> tuple[Header, Iterator[Row]]:
+def open_table(
+    path: str | Path, columns: Columns, required: Sequence[str], any_header: bool = False
+) -> tuple[Header, Iterator[Row]]:
     """The header, and the rows one at a time: `read_table` for a file that may be large."""
     path = existing(path)
     ours = {header_name(other): name for name, others in columns.items() for other in (name, *others)}
@@ -157,21 +178,73 @@ def open_table(path: str | Path, columns: Columns, required: Sequence[str]) -> t
         return len(set(header.names) & set(columns))
 
     found, nearest = [], []
-    for separator, grid in grids(path):
-        top = list(islice(grid, HEADER_WITHIN))
-        headers = [Header(path, separator, line, _names(cells, ours), cells) for line, cells in top]
+    for grid in grids(path):
+        top = list(islice(grid.lines, HEADER_WITHIN))
+        wordings = _take_wordings(top)
+        headers = [Header(path, grid.separator, line, _names(cells, ours), cells, wordings) for line, cells in top]
+        headers = headers if grid.separator else headers[:1]  # records have their fields' names, and no title
         nearest += headers
-        if fitting := [header for header in headers if known(header) and set(required) <= set(header.names)]:
+        fitting = [header for header in headers if known(header) and set(required) <= set(header.names)]
+        fitting = [header for header in fitting if known(header) > 1 or not _is_inside(header, headers)]
+        if not fitting and any_header and not required:
+            fitting = _first_full(headers)
+        if fitting:
             header = max(fitting, key=known)
-            found.append((header, chain(top[headers.index(header) + 1 :], grid)))
+            found.append((header, chain(top[headers.index(header) + 1 :], grid.lines), grid.hidden))
     if not found:
-        raise _no_header(path, columns, required, max(nearest, key=known, default=None))
-    header, body = max(found, key=lambda option: (known(option[0]), len(option[0].names)))
-    if header.separator == "sheet" and (sheets := sum(known(other) == known(header) for other, _ in found)) > 1:
+        raise _no_header(path, columns, required, nearest, known)
+    header, body, hidden = max(found, key=lambda option: (known(option[0]), len(option[0].names)))
+    if header.separator == "sheet" and (sheets := sum(known(other) == known(header) for other, *_ in found)) > 1:
         raise InputError(f"{path.name} has {sheets} sheets with these columns. Keep one.")
     if twice := [name for name in columns if header.names.count(name) > 1]:
         raise InputError(f"{path.name} has two columns that mean {twice[0]!r}. Remove or rename one.")
+    if left := hidden(header.line):
+        tell(path, f"left out what is hidden: {_listed(left)}.")
+    header = replace(header, names=_numbered(header.names))
     return header, _rows(header, body)
+
+
+def _take_wordings(top: list[tuple[int, list[str]]]) -> list[str]:
+    """Qualtrics puts a row of its questions under the header, and in CSV a row of ids. Both are taken out of `top`."""
+    ids = len(top) > 2 and top[2][1][:1] != [] and top[2][1][0].startswith('{"ImportId"')
+    if not (ids or (len(top) > 1 and set(zip(top[0][1], top[1][1], strict=False)) & QUALTRICS.items())):
+        return []
+    wordings = top[1][1] + [""] * len(top[0][1])
+    del top[1 : 2 + ids]
+    return wordings[: len(top[0][1])]
+
+
+def _width(header: Header) -> int:
+    return 0 if header.titles[:1] == [BROKEN] else sum(map(bool, header.titles))
+
+
+def _is_inside(header: Header, headers: list[Header]) -> bool:
+    """Whether a row that holds one known word is a row of data: the one above it is as wide, and is no title."""
+    at = headers.index(header)
+    if at == 0 or _width(above := headers[at - 1]) < _width(header):
+        return False
+    first = at == 1 or not _width(headers[at - 2])
+    return not (first and " " in above.titles[0] and not any(title.isdecimal() for title in header.titles))
+
+
+def _first_full(headers: list[Header]) -> list[Header]:
+    """The first row with a title for each column that most rows have. Only the first column may lack one."""
+    rows = [header for header in headers if _width(header)]
+    if not rows:
+        return []
+    width = median_high(max(at for at, title in enumerate(row.titles, 1) if title) for row in rows)
+    full = [row for row in rows if len(row.titles) >= width and all(row.titles[1:width]) and any(row.names)]
+    return full[:1]
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """A second column called `note` is `note#2`."""
+    seen: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        seen[name] += 1
+        unique.append(f"{name}#{seen[name]}" if name and seen[name] > 1 else name)
+    return unique
 
 
 def _names(titles: list[str], ours: Mapping[str, str]) -> list[str]:
@@ -182,23 +255,28 @@ def _names(titles: list[str], ours: Mapping[str, str]) -> list[str]:
     return [full_name(t) if counts[n] > 1 and n not in ours else n for n, t in zip(names, titles, strict=True)]
 
 
-def _no_header(path: Path, columns: Columns, required: Sequence[str], nearest: Header | None) -> InputError:
-    missing = [name for name in required if not nearest or name not in nearest.names]
+def _no_header(
+    path: Path, columns: Columns, required: Sequence[str], rows: list[Header], known: Callable[[Header], int]
+) -> InputError:
+    if rows and rows[0].titles[:1] == [BROKEN]:
+        return InputError(f"{path.name}, row {rows[0].line}: {rows[0].titles[1]}")
+    nearest = max(rows, key=known, default=None)
+    missing = [name for name in required if not nearest or name not in nearest.names] or required
     wanted = "; ".join(" or ".join([name, *columns[name]]) for name in missing)
     if not required:
         wanted = f"at least one of {', '.join(list(columns)[:6])}"
     return InputError(f"{path.name} has no header row with the columns it needs ({wanted}). Add or rename them.")
 
 
-def _rows(header: Header, body: Grid) -> Iterator[Row]:
+def _rows(header: Header, body: Lines) -> Iterator[Row]:
     width = max(i for i, name in enumerate(header.names) if name) + 1
     file, titles = header.path.name, "".join(header.titles).casefold()
     for line, cells in body:
-        if not any(cells) or cells == ["```"] or "".join(cells).casefold() == titles:
+        if not any(cells) or cells == ["```"] or (width > 1 and "".join(cells).casefold() == titles):
             continue
         row = Row(file, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
         if cells[0] == BROKEN:
-            raise row.error(f"{cells[1]}. Check the quotes in this row and those before it.")
+            raise row.error(cells[1])
         if any(cells[width:]):
             fix = f"Put quotes around a value that holds {header.separator!r}."
             raise row.error(f"it has more cells than the header. {fix}")

@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from helpers.errors import InputError
 
 
 def from_angles(yaw: Any, pitch: Any) -> Any:
     """Yaw is degrees clockwise from north, and pitch degrees up. The axes are glTF's: X east, Y up, -Z north."""
-    y, p = -np.radians(yaw) / 2, np.radians(pitch) / 2
-    return np.stack([np.cos(y) * np.sin(p), np.sin(y) * np.cos(p), -np.sin(y) * np.sin(p), np.cos(y) * np.cos(p)], -1)
+    return Rotation.from_euler("YX", np.stack([np.negative(yaw), pitch], -1), degrees=True).as_quat()
 
 
 def _unit(trace: Any) -> Any:

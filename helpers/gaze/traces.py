@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.errors import InputError
 from helpers.files.tables import Header, Row, full_name, open_table
-from helpers.files.text import tell
+from helpers.files.text import existing, tell
 from helpers.gaze.scene import CONDITIONS, DT
 
 QUATERNION = ["qx", "qy", "qz", "qw"]
@@ -30,7 +30,7 @@ def read_traces(path: str | Path) -> dict[tuple[str, str], list[Any]]:
 
     Time is in seconds, unless its header names another unit, as in `Time (ms)`.
     """
-    header, rows = open_table(path, COLUMNS, NUMBERS)
+    header, rows = open_table(existing(path, holds="people"), COLUMNS, NUMBERS)
     series: dict[tuple[str, ...], array[float]] = defaultdict(lambda: array("d"))  # compact, for millions of rows
     labels = [name for name in LABELS if name in header.names]
     for row in rows:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from helpers.errors import InputError, UnusableReply
 from helpers.files.text import shipped_or_own
-from helpers.mind.casts import RESERVED, read_cast
+from helpers.mind.casts import read_cast
 from helpers.mind.demographics import AGES, EDUCATION, GENDERS, draw_people, pronouns
-from helpers.mind.persona import Persona
+from helpers.mind.persona import RESERVED, Persona
 from helpers.models import Model, Template
+from helpers.settings import at_least
 
 MAX_WORDS, TRIES = 150, 8
 NAME = Template(
@@ -71,6 +72,7 @@ def choose_cast(personas: int | str | Path, model: Model, seed: int = 0) -> list
         return read_cast(shipped_or_own("walkers" if personas == "default" else personas, "casts"))
     if isinstance(personas, bool) or not isinstance(personas, int) or personas < 0:
         raise InputError(f'personas is {personas!r}. Give "default", a count, or the path of a file.')
+    at_least(0, personas=personas)
     shipped = choose_cast("default", model) if personas else []
     return shipped[:personas] if personas <= len(shipped) else write_cast(personas, model, seed)
 

@@ -1,26 +1,37 @@
 """Casts read from users' tables, and from folders of agents."""
 
+import os
 import re
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from helpers.errors import InputError
 from helpers.files.identifiers import redact
-from helpers.files.tables import MISSING, Row, Table, full_name, header_name, read_table
-from helpers.files.text import read_data, tell
-from helpers.mind.persona import Persona
-from helpers.mind.saving import FORMAT
-from helpers.mind.scratch import read_persona, scratch_in
+from helpers.files.tables import MISSING, Row, Table, full_name, read_table
+from helpers.files.text import existing
+from helpers.mind.persona import RESERVED, Persona
+from helpers.mind.populations import TROUPE, read_population
+from helpers.settings import MOST
 
-RESERVED = ("no persona", "random walk", "self-avoiding walk", "moderator")
-LONGEST = 4000  # characters of a backstory
+MAX_NAME, MAX_BACKSTORY, MAX_ATTRIBUTE, MAX_PERSONA = 200, 4_000, 10_000, 50_000  # characters
 
 # The columns that can give each field. The first that a table has is taken, and any other is an attribute.
 FIELDS = {
-    "name": ("name", "full_name", "fullname", "realname", "real_name", "first_name", "firstname", "given_name"),
-    "surname": ("surname", "last_name", "lastname", "family_name"),
+    "name": (
+        "name",
+        "full_name",
+        "fullname",
+        "realname",
+        "real_name",
+        "first_name",
+        "firstname",
+        "given_name",
+        "name_full",
+        "name_first",
+        "name_given",
+    ),
+    "surname": ("surname", "last_name", "lastname", "family_name", "name_last", "name_family"),
     "age": ("age", "age_band", "age_group", "age_range"),
     "gender": ("gender", "sex"),
     "backstory": ("backstory", "back_story", "persona", "description", "story", "biography", "bio", "background"),
@@ -29,6 +40,9 @@ FIELDS = {
 TRAITS = r"(personality|(personality_)?traits?)_?\d*"
 LABELS = ("id", "pid", "respondent", "respondent_id", "participant", "participant_id")  # of people with no names
 USUAL = ("group", "party", "income", "occupation", "education", "region", "country", "personality", "agent")
+COLUMNS: dict[str, tuple[()]] = dict.fromkeys(
+    ["name", "id", "age", "gender", "traits", "backstory", *sum(FIELDS.values(), ()), *LABELS, *USUAL], ()
+)
 BAND = (
     r"((under|over|below|above|less than|more than|[<>≤≥]=?) ?\d+|\d+ ?(-|–|—|to) ?\d+|\d+ ?(\+|'?s)"
     r"|\d+( years)? (and|or) (over|older|above|up|more|under|younger))( years( old)?)?"
@@ -44,13 +58,21 @@ def read_cast(path: str | Path) -> list[Persona]:
 
     Any column that is not a name, age, gender, trait or backstory becomes an attribute.
     """
-    path = Path(path).expanduser()
-    if path.is_dir():
-        return _population(path)
-    known = ["name", "id", "age", "gender", "traits", "backstory", *sum(FIELDS.values(), ()), *LABELS, *USUAL]
-    rows = read_table(path, dict.fromkeys(known, ()), [])
+    path = Path(os.path.expanduser(path))
+    if os.path.isdir(path) or path.name.endswith(TROUPE):
+        return [_within_limits(persona, path) for persona in read_population(path)]
+    rows = read_table(existing(path, holds="design"), COLUMNS, [])
+    _check_count(rows)
     ids = [row[label] for row in rows] if (label := _fields(rows).get("label", "")) else []
     rows = rows.screened(keep=[label] if ids and redact(ids) == ids else [])  # tables need it, and no prompt shows it
+    cast = cast_from(rows)
+    rows.report(used=[name for name in rows.header.names if not _is_index(name)])
+    return cast
+
+
+def cast_from(rows: Table) -> list[Persona]:
+    """A persona for each row of a table that has been read and screened."""
+    _check_count(rows)
     fields = _fields(rows)
     traits = [name for name in rows.header.names if re.fullmatch(TRAITS, name)]
     attributes = _attributes(rows, taken=[*fields.values(), *traits])
@@ -69,8 +91,8 @@ def read_cast(path: str | Path) -> list[Persona]:
         name = name or (f"Person {label}" if label.isdecimal() else label)
         if name.casefold() in cast or name.casefold() in RESERVED:
             raise row.error(f"the name {name!r} is repeated or kept for a control. Give each their own.")
-        if len(cell["backstory"]) > LONGEST:
-            raise row.error(f"the backstory is over {LONGEST:,} characters, and goes into every prompt. Shorten it.")
+        if len(cell["backstory"]) > MAX_BACKSTORY:
+            raise row.error(f"the backstory is over {MAX_BACKSTORY:,} characters, and goes into every prompt. Cut it.")
         listed = [part.strip(" .") for column in traits for part in re.split(r"[,;|\n]", row[column])]
         cast[name.casefold()] = Persona(
             name,
@@ -81,8 +103,27 @@ def read_cast(path: str | Path) -> list[Persona]:
             {title: values[i] for title, values in attributes.items() if values[i] is not None},
             anonymous,
         )
-    rows.report(used=[name for name in rows.header.names if not _is_index(name)])
-    return list(cast.values())
+    return [_within_limits(persona, rows.header.path) for persona in cast.values()]
+
+
+def _check_count(rows: Table) -> None:
+    if len(rows) > MOST["people"]:
+        raise InputError(f"{rows.header.path.name} is over the limit of {MOST['people']:,} people. Take a sample.")
+
+
+def _within_limits(persona: Persona, path: Path) -> Persona:
+    parts = {"age": persona.age, "gender": persona.gender, "traits": persona.traits, **persona.attributes}
+    lengths = {name: len(str(value)) for name, value in parts.items()}
+    longest = max(lengths, key=lengths.__getitem__)
+    for what, length, limit in [
+        ("name", len(persona.name), MAX_NAME),
+        (longest, lengths[longest], MAX_ATTRIBUTE),
+        ("whole description", sum(lengths.values()) + len(persona.backstory), MAX_PERSONA),
+    ]:
+        if length > limit:
+            cause = f"the {what} of {persona.name[:40]} is over {limit:,} characters, and goes into every prompt"
+            raise InputError(f"{path.name}: {cause}. Shorten it.")
+    return persona
 
 
 def _fields(rows: Table) -> dict[str, str]:
@@ -130,7 +171,7 @@ def _age(row: Row, column: str, in_years: bool) -> int | str | None:
 
 def _is_index(name: str) -> bool:
     """Whether a column has no title, like the row numbers that pandas and R save."""
-    return bool(re.fullmatch(r"(unnamed_\d+)?", name))
+    return bool(re.fullmatch(r"(unnamed_\d+(#\d+)?)?", name))
 
 
 def _attributes(rows: Table, taken: list[str]) -> dict[str, list[Any]]:
@@ -139,8 +180,8 @@ def _attributes(rows: Table, taken: list[str]) -> dict[str, list[Any]]:
     for column, title in zip(rows.header.names, rows.header.titles, strict=True):
         if column in taken or _is_index(column):
             continue
-        if rows.header.names.count(column) > 1:
-            raise InputError(f"{rows.header.path.name} has two columns called {header_name(title)!r}. Rename one.")
+        if "#" in column or full_name(title) in attributes:
+            raise InputError(f"{rows.header.path.name} has two columns called {title!r}. Rename one.")
         texts = [row[column] for row in rows if row[column].lower() not in UNKNOWN]
         values: dict[str, Any] = {text: text for text in texts}
         point = r"\." if rows.header.separator == "," else "[.,]"
@@ -152,36 +193,3 @@ def _attributes(rows: Table, taken: list[str]) -> dict[str, list[Any]]:
             values = {text: text.lower() == "true" for text in texts}
         attributes[full_name(title)] = [values.get(row[column]) for row in rows]
     return attributes
-
-
-def _population(folder: Path) -> list[Persona]:
-    """The personas of the agents in a folder, in the order of their own folders' names."""
-    if (folder / "personas").is_dir():  # one of Smallville's simulations
-        folder = folder / "personas"
-    inside = sorted(each for each in folder.iterdir() if each.is_dir() and not each.name.startswith((".", "__")))
-    homes = [folder] if _holds_an_agent(folder) else [each for each in inside if _holds_an_agent(each)]
-    if not homes:
-        raise InputError(f"No folder in {folder} has a scratch.json or agent.json. Give a population, or a table.")
-    if homes != [folder] and (strays := [each.name for each in inside if each not in homes]):
-        tell(folder, f"left {', '.join(strays)}, with no scratch.json or agent.json.")
-    cast, seen = [], Counter(RESERVED)
-    for home in homes:
-        persona = read_persona(home) if scratch_in(home) else _our_persona(home)
-        seen[persona.name.casefold()] += 1
-        if (number := seen[persona.name.casefold()]) > 1:
-            persona = replace(persona, name=f"{persona.name} {number}")
-        cast.append(persona)
-    if repeats := len(cast) + len(RESERVED) - len(seen):
-        tell(folder, f"put a number after each repeated name ({repeats} in all).")
-    return cast
-
-
-def _holds_an_agent(folder: Path) -> bool:
-    return bool(scratch_in(folder)) or (folder / "agent.json").is_file()
-
-
-def _our_persona(home: Path) -> Persona:
-    try:
-        return Persona(**read_data(home / "agent.json", FORMAT)["persona"])
-    except (KeyError, TypeError):
-        raise InputError(f"{home / 'agent.json'} holds no persona. Save the agent again.") from None

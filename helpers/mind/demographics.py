@@ -10,6 +10,7 @@ from random import Random
 from helpers.chance import dice
 from helpers.errors import InputError
 from helpers.mind.persona import Persona
+from helpers.settings import at_least
 
 ADULT = 18
 AGES = {"8-17": 0.15, "18-29": 0.2, "30-44": 0.2, "45-64": 0.25, "65-90": 0.2}
@@ -84,6 +85,7 @@ def draw_people(
 
     The `community` recipe draws as Merlo 2023 does: an adult age from N(28, 12), a gender and three of 40 traits.
     """
+    at_least(0, count=count)
     if recipe not in ("streets", "community"):
         raise InputError(f"recipe is {recipe!r}. Use streets or community.")
     for label, shares in {"ages": ages, "genders": genders, "education": education}.items():

@@ -8,10 +8,12 @@ from typing import Any
 from langchain_core.embeddings import Embeddings
 
 from helpers.errors import InputError
+from helpers.files import identifiers, inputs
 from helpers.files.text import read_data
 from helpers.mind.agent import Agent
 from helpers.mind.memory import KINDS, Memory, MemoryStream, as_time
 from helpers.mind.persona import Persona
+from helpers.mind.populations import screened
 from helpers.mind.saving import FORMAT, SETTINGS
 from helpers.mind.scratch import read_persona
 from helpers.models import Model, load_model, scope
@@ -28,6 +30,8 @@ def load_agent(folder: str | Path, embeddings: Embeddings | None = None, model: 
     Another project's vectors are not used: its memories are embedded anew.
     """
     folder = Path(folder).expanduser()
+    if (folder / "agent.json").exists():
+        inputs.reading(folder, "design")
     model = model or (scope.study.model if scope.study else load_model())
     try:
         if (folder / "agent.json").exists():
@@ -44,10 +48,14 @@ def load_agent(folder: str | Path, embeddings: Embeddings | None = None, model: 
         ) from None
     stream = MemoryStream(embeddings, preset, model)
     ids = {name: i for i, (name, _, _) in enumerate(nodes)}
-    for i, (name, memory, cited) in enumerate(nodes):
+    for name, memory, _ in nodes:
         _check(folder, name, memory, stream.preset.top)
-        stream.add(replace(memory, id=i, evidence=tuple(ids[other] for other in cited if ids.get(other, i) < i)))
-    return Agent(read_persona(folder), stream, model)
+    texts = identifiers.redact(memory.text for _, memory, _ in nodes)
+    identifiers.report(folder, [], sum(text != node[1].text for text, node in zip(texts, nodes, strict=True)))
+    for i, (_, memory, cited) in enumerate(nodes):
+        evidence = tuple(ids[other] for other in cited if ids.get(other, i) < i)
+        stream.add(replace(memory, id=i, text=texts[i], evidence=evidence))
+    return Agent(screened(folder, [read_persona(folder)])[0], stream, model)
 
 
 def _read_nodes(folder: Path) -> tuple[str, list[Node]]:

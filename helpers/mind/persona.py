@@ -9,6 +9,7 @@ import pandas as pd
 from helpers.models import Template
 from helpers.report.display import card
 
+RESERVED = ("no persona", "random walk", "self-avoiding walk", "moderator")  # the names of controls
 ROLE = Template("persona", "You are {who}. {traits}{backstory}")
 
 

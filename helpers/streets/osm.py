@@ -23,7 +23,7 @@ from helpers.streets.directions import metres
 
 UNREAD = (".pbf", ".json", ".geojson", ".shp", ".gpkg", ".zip")
 ENDINGS = (".osm", ".xml", ".bz2", ".gz", ".graphml", *UNREAD)  # a text that ends otherwise is a place's name
-MAX_FILE_BYTES, MAX_OSM_NODES, MAX_SIDE = 500_000_000, 3_000_000, 20_000
+MAX_FILE_BYTES, MAX_UNPACKED, MAX_OSM_NODES, MAX_SIDE = 500_000_000, 10**9, 3_000_000, 20_000
 TRIES = 3
 
 
@@ -95,14 +95,15 @@ def _check_box(source: Any, west: float, south: float, east: float, north: float
 
 def from_file(path: str | Path, kinds: Sequence[str]) -> Any:
     """The streets of these kinds in an OSM XML file, or every edge of a GraphML file."""
-    import osmnx as ox
-
-    path = existing(path, MAX_FILE_BYTES)
+    path = existing(path, MAX_FILE_BYTES, "design")
     if path.suffix.lower() in UNREAD:
         raise InputError(f"{path.name} is not OSM XML or GraphML. Export or convert it to .osm, as with `osmium cat`.")
     try:
+        _check_size(path)
         if ".graphml" in path.name.lower():
             return _from_graphml(path)
+        import osmnx as ox
+
         with tempfile.TemporaryDirectory() as scratch:
             _streets_only(path, kinds).write(clean := Path(scratch) / "streets.osm", encoding="utf-8")
             return ox.graph_from_xml(clean, bidirectional=True)
@@ -110,6 +111,23 @@ def from_file(path: str | Path, kinds: Sequence[str]) -> Any:
         raise
     except (ET.ParseError, OSError, EOFError, LookupError, ValueError, nx.NetworkXException) as error:
         raise InputError(f"{path.name} is not whole OSM XML or GraphML ({error!r}). Export it again.") from None
+
+
+def _opened(path: Path) -> Any:
+    opener: Any = {".bz2": bz2.open, ".gz": gzip.open}.get(path.suffix.lower(), open)
+    return opener(path, "rb")
+
+
+def _check_size(path: Path) -> None:
+    """Counting the nodes' tags takes a fiftieth of the time that parsing them does."""
+    nodes, size, end = 0, 0, b""
+    with _opened(path) as file:
+        while chunk := file.read(2**22):
+            nodes, size, end = nodes + (end + chunk).count(b"<node"), size + len(chunk), chunk[-4:]
+            if nodes > MAX_OSM_NODES:
+                raise InputError(f"{path.name} has over {MAX_OSM_NODES:,} nodes. Export a smaller area.")
+            if size > MAX_UNPACKED:
+                raise InputError(f"{path.name} unpacks to over {MAX_UNPACKED // 10**9} GB. Export a smaller area.")
 
 
 def _from_graphml(path: Path) -> Any:
@@ -160,10 +178,9 @@ def _place(path: Path, node: str, data: dict[str, Any], in_degrees: bool) -> tup
 
 def _read_xml(path: Path, kinds: Sequence[str]) -> tuple[dict[str, tuple[str, str]], list[list[str]]]:
     """Each node's latitude and longitude, and each street's nodes, as an editor shows them: less what was deleted."""
-    opener: Any = {".bz2": bz2.open, ".gz": gzip.open}.get(path.suffix.lower(), open)
     places: dict[str, tuple[str, str]] = {}
     ways: dict[object, list[str]] = {}
-    with opener(path, "rb") as file:
+    with _opened(path) as file:
         for number, (_, element) in enumerate(ET.iterparse(file)):
             gone = element.get("action") == "delete" or element.get("visible") == "false"
             if element.tag == "node":
@@ -180,8 +197,6 @@ def _read_xml(path: Path, kinds: Sequence[str]) -> tuple[dict[str, tuple[str, st
                 raise InputError(f"{path.name} was cut short ({remark}). Export a smaller area.")
             if element.tag in ("node", "way", "relation"):
                 element.clear()
-            if len(places) > MAX_OSM_NODES:
-                raise InputError(f"{path.name} has over {MAX_OSM_NODES:,} nodes. Export a smaller area.")
     return places, list(ways.values())
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 from PIL import Image
@@ -12,10 +13,11 @@ from PIL import Image
 from helpers.chance import digest
 from helpers.errors import InputError
 from helpers.files.downloads import fetch, sources
-from helpers.files.pictures import ENDINGS, cut_view, is_panorama, open_picture
+from helpers.files.pictures import ENDINGS, cut_view, is_panorama, open_picture, whole_view
 from helpers.files.tables import Row
 from helpers.models import Picture
 
+MAX_FILES = 200_000
 OTHER_PICTURES = {".tif", ".tiff", ".bmp", ".gif", ".avif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".insp"}
 
 
@@ -46,10 +48,13 @@ class Photo:
         known = bearing is not None and self.heading is not None
         ahead = 15 * round((bearing - self.heading) / 15) if known else self.facing  # type: ignore[operator]
         yaw = round(ahead + turn) % 360 if self.panorama else 0
-        return Picture(
-            digest(self.checksum, "view 1" if self.panorama else "whole", yaw),
-            lambda: self.viewer(yaw) if self.viewer else cut_view(self.load(), yaw),
-        )
+
+        def pixels() -> Image.Image:
+            if self.viewer:
+                return self.viewer(yaw)
+            return cut_view(self.load(), yaw) if self.panorama else whole_view(self.load())
+
+        return Picture(digest(self.checksum, "view 1" if self.panorama else "whole", yaw), pixels)
 
     def sides(self, bearing: float | None = None) -> list[Picture]:
         """Left and right; a flat photo has only the one view."""
@@ -98,7 +103,10 @@ def folder_photos(folder: str | Path) -> tuple[dict[str, Photo], list[str]]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. A relative path starts from {Path.cwd()}.")
     photos, broken = {}, []
-    for path in sorted(_files(folder, {folder.resolve()})):
+    files = sorted(islice(_files(folder, {folder.resolve()}), MAX_FILES + 1))
+    if len(files) > MAX_FILES:
+        raise InputError(f"{folder} is over the limit of {MAX_FILES:,} files. Give a folder within it.")
+    for path in files:
         name, ending = path.relative_to(folder).as_posix(), path.suffix.lower()
         if not path.exists():
             broken.append(f"{name} is a link to nothing. Mend or remove it.")
