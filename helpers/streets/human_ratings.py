@@ -126,8 +126,8 @@ def _refuse_codes(path: Path, attribute: str, ratings: pd.Series) -> None:
             odd = high <= 7 and len(others) >= 30 if code == 9 else high <= (11 if code < 100 else code / 3)
         if odd:
             raise InputError(
-                f"{path.name}, row {ratings.index[ratings == code][0]}: {code:g} seems to stand for no answer, since the "
-                f"other ratings of {attribute} run from {low:g} to {high:g}. Leave such cells empty."
+                f"{path.name}, row {ratings.index[ratings == code][0]}: {code:g} seems to stand for no answer, since "
+                f"the other ratings of {attribute} run from {low:g} to {high:g}. Leave such cells empty."
             )
 
 

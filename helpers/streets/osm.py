@@ -18,17 +18,14 @@ import networkx as nx
 from helpers import paths
 from helpers.errors import InputError, Unavailable
 from helpers.files.text import existing
-from helpers.models.hosted.traffic import backoff
+from helpers.models.hosted.failures import Passing
+from helpers.models.hosted.traffic import patiently
 from helpers.streets.directions import metres
 
 UNREAD = (".pbf", ".json", ".geojson", ".shp", ".gpkg", ".zip")
 ENDINGS = (".osm", ".xml", ".bz2", ".gz", ".graphml", *UNREAD)  # a text that ends otherwise is a place's name
 MAX_FILE_BYTES, MAX_UNPACKED, MAX_OSM_NODES, MAX_SIDE = 500_000_000, 10**9, 3_000_000, 20_000
-TRIES = 3
-
-
-class Busy(Unavailable):
-    """OpenStreetMap's server may answer later."""
+TRIES, SLOWER = 3, 32  # Overpass is slower to free a slot than a model's server is
 
 
 def download(source: Any, radius: float, kinds: Sequence[str]) -> Any:
@@ -39,12 +36,9 @@ def download(source: Any, radius: float, kinds: Sequence[str]) -> Any:
     before = ox.settings.requests_kwargs
     ox.settings.requests_kwargs = before | {"hooks": {"response": _check_reply}}
     try:
-        for attempt in range(TRIES - 1):
-            try:
-                return _download(source, radius, kinds)
-            except Busy:
-                time.sleep(backoff(attempt + 5))
-        return _download(source, radius, kinds)
+        return patiently(lambda: _download(source, radius, kinds), lambda pause: time.sleep(SLOWER * pause))
+    except Passing as error:
+        raise Unavailable(str(error)) from None
     finally:
         ox.settings.requests_kwargs = before
 
@@ -55,11 +49,15 @@ def _check_reply(reply: Any, **_: Any) -> None:
     if reply.is_redirect or (urlsplit(reply.url).path.endswith("/status") and reply.status_code in (200, 404)):
         return
     if reply.status_code == 429 or reply.status_code >= 500:
-        raise Busy(f"{host} is busy or down (status {reply.status_code}). Try later, or give an .osm file.")
+        raise Passing(
+            f"{host} is busy or down (status {reply.status_code}). Try later, or give an .osm file.", tries=TRIES
+        )
     if not reply.ok or reply.content.lstrip()[:1] not in (b"{", b"["):
         raise Unavailable(f"{host} sent no map data (status {reply.status_code}). Try later, or give an .osm file.")
     if cut := re.search(rb'"remark":\s*"(runtime error[^"]*)', reply.content[-2000:]):
-        raise Busy(f"{host} broke off ({cut[1].decode(errors='ignore')}). Try later, or choose a smaller area.")
+        raise Passing(
+            f"{host} broke off ({cut[1].decode(errors='ignore')}). Try later, or choose a smaller area.", tries=TRIES
+        )
 
 
 def _download(source: Any, radius: float, kinds: Sequence[str]) -> Any:
