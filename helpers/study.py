@@ -8,35 +8,33 @@ from weakref import WeakSet
 
 from IPython import get_ipython
 
+from helpers.experiment import Experiment, Trial
 from helpers.files.text import shipped_or_own
-from helpers.mind import NOBODY, Agent, Decisions, Group, MemoryStream, Persona, Preset, read_cast
+from helpers.measuring import Measuring
+from helpers.mind import NOBODY, Agent, Group, MemoryStream, Persona, Preset, read_cast
 from helpers.models import Model, Sensor, load_embeddings, load_model, load_sensor, scope
-from helpers.models.blind import BLIND, BlindEmbedder, BlindModel
+from helpers.models.blind import BLIND, BlindEmbedder
+from helpers.models.controls import CONTROLS, Control
 from helpers.models.embeddings import Embedder
 from helpers.models.estimate import DryJournal, Rehearsal
 from helpers.models.loading import EMBEDDER, EYE, MODEL, TEXT_ONLY
 from helpers.models.prices import UNLISTED, Prices
 from helpers.models.source import Source
-from helpers.report.display import show
-from helpers.report.findings import Finding, as_interval, closing_table, findings_table
 from helpers.report.theme import use_theme
-from helpers.results import Run
 from helpers.settings import at_least, require
 
 
-class Study(Run):
+class Study(Measuring):
     """One run, made by `start`. It makes the agents, keeps their calls under its caps, and saves what they find."""
 
     def __init__(self, name: str, parameters: dict[str, Any]) -> None:
         super().__init__(name, parameters)
-        self.findings: dict[str, Finding] = {}
-        self.decisions = Decisions()  # of all its agents, in order
-        self.blind: Model = BlindModel(self.journal)
-        self._blind_embeddings = BlindEmbedder(self.journal)
+        self.blind, self.noise, self.parrot = (Control(name, self.journal, self.seed) for name in CONTROLS)
         self.model = self.load(parameters["model"], parameters["base_url"])
         self.ask_as_recorded(self.model)
-        unseeing = self.model.name == BLIND and parameters["embedder"] == EMBEDDER
-        self.embeddings = self.embedder(BLIND if unseeing else parameters["embedder"], parameters["base_url"])
+        # A study on a control needs no download, so by default its agents and controls alike match memories by words.
+        mindless = isinstance(self.model, Control) and parameters["embedder"] == EMBEDDER
+        self.embeddings = self.embedder(BLIND if mindless else parameters["embedder"], parameters["base_url"])
         self._inherited: WeakSet[Source] = WeakSet()
         self.open()
 
@@ -59,8 +57,24 @@ class Study(Run):
         persona = persona if persona.name else replace(persona, name="Someone")
         model = self.model if model is None else self.load(model)
         eye = self._eye_for(model) if eye is None else self.load(eye)
+        if "seed" not in options and not self.controls.running:
+            self._notice_twins(repr((persona, model, options)))
         settings = {"seed": self.seed, "eye": eye, "log": self.decisions, **options}
         return Agent(persona, self.memory(preset, model), model, **settings)
+
+    def _notice_twins(self, agent: str) -> None:
+        """Equal agents draw alike, so that a cell can be run again. In a loop, that is seldom what was meant."""
+        self._made[agent] += 1
+        if self._made[agent] == 3:
+            self.journal.meter.announce(
+                "The same agents were made three times with one seed, so they draw the same answers to the same "
+                "questions. For replicates, give each its own, as in study.agents(cast, seed=number), or use "
+                "study.experiment."
+            )
+
+    def after_cell(self, result: Any) -> None:
+        self._made.clear()
+        super().after_cell(result)
 
     def agents(self, cast: Iterable[Persona] | str | Path, model: Any = None, **options: Any) -> Group:
         """A `Group` with an agent for each persona of a list, or of a cast's file. `options` go to `agent`.
@@ -80,47 +94,30 @@ class Study(Run):
         return group
 
     def memory(self, preset: str | Preset = "paper", model: Any = None) -> MemoryStream:
-        """An empty memory stream, whose importance the model rates in digits. The blind model's matches words alone."""
+        """An empty memory stream, whose importance the model rates in digits."""
         model = self.model if model is None else self.load(model)
-        blinded = model.name == BLIND and model is not self.model
-        return MemoryStream(self._blind_embeddings if blinded else self.embeddings, preset, model)
+        blinded = model is self.blind and model is not self.model
+        return MemoryStream(BlindEmbedder(self.journal) if blinded else self.embeddings, preset, model)
 
-    def finding(
-        self,
-        name: str,
-        value: Any,
-        low: float | None = None,
-        high: float | None = None,
-        *,
-        blind: Any = None,
-        paper: Any = "",
-        better: str = "",
-    ) -> Finding:
-        """Record a result for findings.csv and the closing table, beside the blind model's figure and the paper's.
+    def experiment(
+        self, trial: Trial, conditions: Any, seeds: Any = 10, models: Any = None, *, executor: Any = None
+    ) -> Experiment:
+        """Run `trial(model, seed, condition)`, which gives a dict of measures, for each model, condition and seed.
 
-            def generosity(model):
-                gifts = study.agents(cast, model).rate("How many of your 10 coins do you give away?", 0, 10)
-                return mean_interval([gift.mean for gift in gifts])
+            runs = study.experiment(trial, {"sun": "It is sunny.", "rain": "It is raining."}, seeds=10)
+            runs.table, runs.plot(), runs.contrast("out", "sun", "rain")
 
-            study.finding("coins given away", generosity)
-
-        `value` is a function of a model, which is then run under the study's and under the blind one. Or it is a
-        number or an interval, and `blind` is what the same code gave under `study.blind`. `better` is "higher" or
-        "lower", if one of those is doing well.
+        `seeds` is a count or a list, and `models` is by default the study's. An `executor`, from concurrent.futures
+        or a Dask client, makes the calls of many trials at once.
         """
-        if callable(value):
-            value, blind = value(self.model), value(self.blind)
-        figure = as_interval(value if low is None or high is None else (value, low, high))
-        self.findings[name] = Finding(name, figure, as_interval(blind), paper, better)
-        self.table("findings", findings_table(self.findings.values()))
-        return self.findings[name]
-
-    def show_findings(self) -> None:
-        """The closing table: each finding, the blind model's figure, the paper's, and whose the finding is."""
-        show(closing_table(self.findings.values()))
+        return Experiment(self, trial, conditions, seeds, models, executor)
 
     def load(self, model: Any, base_url: str | None = None, price: Sequence[float] | None = None) -> Model:
         """Another language or vision model on this run's journal and caps. `openai:NAME` uses the run's server."""
+        if isinstance(model, Control):
+            return model
+        if isinstance(model, str) and model in CONTROLS:
+            return self._enrol(Control(model, self.journal, self.parameters["seed"]))
         if isinstance(model, str) and model.startswith("openai:"):
             base_url = base_url or self.parameters["base_url"]
         loaded = self._enrol(load_model(model, base_url, journal=self.journal, price=price or self._prices()))
@@ -129,12 +126,12 @@ class Study(Run):
 
     def embedder(self, model: Any, base_url: str | None = None) -> Embedder:
         """Another embedder on this run's journal and caps."""
-        return self._enrol(load_embeddings(model, base_url, journal=self.journal))
+        return self._enrol(load_embeddings(model, base_url, journal=self.journal, price=self._prices()))
 
     def _eye_for(self, model: Model) -> Model | None:
         """The study's `eye`, or else the default one for a model that is known to have none. Others look themselves."""
         name = self.parameters.get("eye") or (EYE if model.name in TEXT_ONLY else None)
-        if name is None or model.name == BLIND:
+        if name is None or isinstance(model, Control):
             return None
         known = self.sources.get((Model, EYE)) if name == EYE else None
         if isinstance(known, Model):
@@ -146,6 +143,8 @@ class Study(Run):
 
     def sensor(self, name: str, task: str) -> Sensor:
         """A network for the task `detect`, `segment`, `classify`, `encode` or `entail`, on this run's journal."""
+        if name in CONTROLS:
+            return Control(name, self.journal, self.parameters["seed"]).sensor()
         return self._enrol(load_sensor(name, task, journal=self.journal))
 
     def _prices(self) -> Prices:
@@ -167,7 +166,7 @@ class Study(Run):
             vars(source).pop("backend", None)
         source.journal = self.journal
         self.sources[key] = source
-        if source.name == BLIND:
+        if source.name in CONTROLS:
             return source
         if isinstance(self.journal, DryJournal):
             source.backend = Rehearsal(source, self.journal)
@@ -177,6 +176,15 @@ class Study(Run):
 
             check(source)
         return source
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a worker needs for a trial."""
+        needed = "name parameters seed journal folder sources rehearsals model blind noise parrot embeddings _unasked"
+        return {name: getattr(self, name) for name in needed.split()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, files=[], save=lambda: None)
+        self._begin()
 
     def _follow(self, earlier: "Study") -> None:
         """The cell with `start` was run again. Agents made before it still hold its models, whose calls count here."""
@@ -211,7 +219,9 @@ def start(
     """
     at_least(0, seed=seed, max_calls=0 if max_calls is None else max_calls)
     affordable = budget_usd is None or (isinstance(budget_usd, int | float) and budget_usd >= 0)
-    require(affordable, f"budget_usd is {budget_usd!r}. Give dollars as a number, or None for no cap.")
+    require(
+        affordable, f"budget_usd is {budget_usd!r}. Give dollars as a number. Without it, priced models stop at $5."
+    )
     shared = {"model": model, "base_url": base_url or None, "seed": seed, "mode": mode, "max_calls": max_calls}
     shared |= {"budget_usd": budget_usd, "price": price, "embedder": embedder, "out": str(out)}
     study = scope.study = Study(name, shared | own)

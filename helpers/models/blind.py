@@ -1,4 +1,4 @@
-"""The control for every finding: a model that understands nothing. It costs nothing, and is never journalled."""
+"""Even chances, babble, and vectors that only count words. None of it is ever journalled."""
 
 import re
 import zlib
@@ -29,13 +29,13 @@ class Babble:
             yield i, Reply(babble(call), BLIND)
 
 
-def babble(call: Call) -> Any:
+def babble(call: Call, rng: Random | None = None) -> Any:
     if "options" in call.settings:
         return dict.fromkeys(call.settings["options"], 1 / len(call.settings["options"]))
     words = re.findall(r"\w+(?:['’]\w+)?", f"{call.prompt.system} {call.prompt.text}") or ["nothing"]
     if call.verb == "embed":
-        return pack(np.bincount([zlib.crc32(word.lower().encode()) % WIDTH for word in words], minlength=WIDTH))
-    rng = dice(call.ask)
+        return pack(counted(call.prompt.text))
+    rng = rng or dice(call.ask)
     if call.verb == "encode":
         return pack(np.ones(WIDTH))
     if call.verb in UNSENSED:
@@ -47,6 +47,12 @@ def babble(call: Call) -> Any:
     count = call.settings["sentences"] or 2
     length = max(3, min(14, call.settings["max_tokens"] // (2 * count)))
     return " ".join(f"{phrase(words, length, rng)}." for _ in range(count))
+
+
+def counted(text: str, width: int = WIDTH) -> Any:
+    """A vector of how often each word occurs."""
+    words = re.findall(r"\w+(?:['’]\w+)?", text) or ["nothing"]
+    return np.bincount([zlib.crc32(word.lower().encode()) % width for word in words], minlength=width)
 
 
 def phrase(words: list[str], length: int, rng: Random) -> str:

@@ -1,6 +1,7 @@
 """Embeddings that go through the journal, so that retrieval replays too."""
 
 import base64
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,16 @@ def pack(vector: Any) -> str:
 
 
 class Embedder(Source, Embeddings):
+    aside: Callable[[list[str]], list[str]] | None = (
+        None  # while a control runs, this embeds, and nothing is journalled
+    )
+
     def embed_documents(self, texts: list[str]) -> list[list[float]]:
-        entries = self.run([Call("embed", Prompt(text)) for text in texts])
-        return [np.frombuffer(base64.b64decode(e["answer"]), "<f2").astype(float).tolist() for e in entries]
+        if self.aside:
+            packed = self.aside(texts)
+        else:
+            packed = [entry["answer"] for entry in self.run([Call("embed", Prompt(text)) for text in texts])]
+        return [np.frombuffer(base64.b64decode(vector), "<f2").astype(float).tolist() for vector in packed]
 
     def embed_query(self, text: str) -> list[float]:
         return self.embed_documents([text])[0]

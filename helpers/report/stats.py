@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,19 +43,20 @@ def mean_interval(values: Any, clusters: Any = None, bounds: tuple[float, float]
     Values that belong together, such as one agent's answers, are not independent. Name their `clusters`, and each
     cluster counts once, by its mean. `bounds` are the least and the most that the mean can be.
 
-    It is Student's interval, stretched on the side that the values trail to. Zeros and ones get an exact interval.
+    It is Student's interval, stretched on the side that the values trail to. A share gets Clopper and Pearson's:
+    say that it is one by giving true and false, or zeros and ones with `bounds=(0, 1)`.
     """
-    series = pd.Series(np.asarray(values, dtype=float))
-    x = (series if clusters is None else series.groupby(np.asarray(clusters), sort=False).mean()).dropna().to_numpy()
+    is_share = tuple(bounds) == (0, 1) or np.asarray(values).dtype == bool
+    x = np.asarray(values, dtype=float)
+    if clusters is not None:
+        x = pd.Series(x).groupby(np.asarray(clusters), sort=False).mean().to_numpy()
+    x, bounds = x[~np.isnan(x)], (0, 1) if is_share else bounds
     n = len(x)
     if n < FEWEST:
         return UNKNOWN._replace(mean=float(x.mean())) if n else UNKNOWN
     mean = math.fsum(x) / n
-    if set(x) <= {0, 1} and bounds[0] in (0, -math.inf) and bounds[1] >= 1:  # and not a difference of shares
-        ones = int(x.sum())  # Clopper and Pearson's
-        low = special.betaincinv(ones, n - ones + 1, 0.025) if ones else 0
-        high = special.betaincinv(ones + 1, n - ones, 0.975) if ones < n else 1
-        return Interval(mean, float(low), float(high))
+    if is_share and set(x) <= {0, 1}:
+        return _share(int(x.sum()), n, "exact")
     t, error = special.stdtrit(n - 1, 0.975), x.std(ddof=1) / math.sqrt(n)
     skew = (((x - mean) / x.std(ddof=1)) ** 3).sum() * n / (n - 1) / (n - 2) if error > 1e-9 * abs(mean) else 0.0
     stretch = skew * error * (2 * t * t + 1) / (6 * math.sqrt(n))  # the first term of Edgeworth's expansion
@@ -84,12 +86,15 @@ def intervals(
 
 def proportion(hits: Any) -> Interval:
     """The share of true values, with Wilson's interval, which stays honest at 0 and 1."""
-    n, z = len(hits), 1.959964
-    if not n:
-        return UNKNOWN
-    p = float(np.mean(hits))
-    centre, half = p + z * z / (2 * n), z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-    return Interval(p, max(0.0, (centre - half) / (1 + z * z / n)), min(1.0, (centre + half) / (1 + z * z / n)))
+    return _share(int(np.count_nonzero(hits)), len(hits), "wilson") if len(hits) else UNKNOWN
+
+
+@lru_cache(1024)
+def _share(hits: int, count: int, method: str) -> Interval:
+    from scipy.stats import binomtest
+
+    test = binomtest(hits, count)
+    return Interval(float(test.statistic), *map(float, test.proportion_ci(method=method)))
 
 
 def _rank_correlation(a: Any, b: Any) -> Any:
