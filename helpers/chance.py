@@ -17,6 +17,14 @@ def dice(*parts: object) -> random.Random:
     return random.Random(int(digest(*parts), 16))
 
 
+def raised(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
+    """The chances of one question's options, in proportion to chance ** sharpness."""
+    best = max(chances.values())
+    weights = {name: (chance / best) ** sharpness for name, chance in chances.items()}
+    total = math.fsum(weights.values())
+    return {name: weight / total for name, weight in weights.items()}
+
+
 def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
     """Turn separately asked chances into one distribution, in proportion to odds ** sharpness."""
     clipped = {name: min(max(p, 1e-3), 1 - 1e-3) for name, p in chances.items()}

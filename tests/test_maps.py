@@ -1,6 +1,7 @@
 """The maps: their figures, their GeoJSON, and the page in a real browser with no network."""
 
 import json
+from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,9 @@ from PIL import ExifTags, Image
 
 from helpers import start
 from helpers.errors import InputError
-from helpers.streets import Walk, export_map, load_sites, map_ratings
+from helpers.streets import Walk, export_map, groups_of, load_sites, map_ratings
+from helpers.streets.chart import page, plot_chart
+from helpers.streets.rating_map import ratings_chart
 from helpers.streets.walks import Option, Step
 
 AWKWARD = "<img src=x onerror=alert(1)></script>$title"
@@ -94,9 +97,49 @@ def test_the_planners_map(study, browser):
     assert all(text in browser.inner_text("#detail") for text in ("park.jpg", "8.00", "It is quiet.", AWKWARD))
     assert browser.locator("#detail img").evaluate_all("images => images.map(i => i.naturalWidth)") == [400]
 
+    dots.nth(0).press(" ")
+    assert browser.locator("#detail > table td").all_inner_texts()[:2] == ["4.00", "7.00"]
+    own = [table.locator("td").first.inner_text() for table in browser.locator("#detail figure table").all()]
+    assert own == ["3.00", "5.00"]
+    browser.locator("#unplaced").get_by_text("lost.jpg").click()
+    assert browser.inner_text("#detail h2") == "lost.jpg" and "1.00" in browser.inner_text("#detail")
+
     world = load_sites(world="photos", merge=1).streets
     walk = Walk(AWKWARD, 1, "A", [Step(1, "A", "on", {"on": Option("B", 1)})])
     export_map(study, world, [walk, Walk("Bo", 1, "A")])
     browser.goto((study.folder / "walks_map.html").resolve().as_uri())
     browser.locator("#marks path").press("Enter")
     assert browser.locator("#detail td").all_inner_texts() == ["1 of 2", "1 of 1", "0 of 1"]
+
+
+def test_the_encoders_ratings_offer_no_groups(study):
+    sites, ratings = load_sites(geotagged()), rated().assign(by_encoder=5.0)
+    chart = ratings_chart(sites, ratings)
+    assert {layer.view for layer in chart.layers} == {"all raters"} and "reads no persona" in " ".join(chart.notes)
+    assert set(groups_of(ratings)) == {""} and "older" in set(groups_of(ratings.assign(by_eye=5.0)))
+
+
+LABELS = """() => [...document.querySelectorAll("#labels text")].flatMap((label, i) => {
+  const box = label.getBoundingClientRect();
+  const gaps = [...document.querySelectorAll("#marks circle")].map((dot) => {
+    const { x, y, width } = dot.getBoundingClientRect();
+    const [cx, cy] = [x + width / 2, y + width / 2];
+    return Math.hypot(Math.max(box.left - cx, cx - box.right, 0), Math.max(box.top - cy, cy - box.bottom, 0));
+  });
+  return label.style.visibility === "hidden" ? [] : [gaps.indexOf(Math.min(...gaps)) === i];
+})"""
+
+
+def test_along_a_street_each_label_is_nearest_to_its_own_dot(browser):
+    street = {f"photo {i}.jpg": (52.37 + i / 7000, 4.88 + i % 2 / 50000) for i in range(14)}
+    rows = [("Edith", scene, "safety", 2 + i / 3) for i, scene in enumerate(street)]
+    ratings = pd.DataFrame(rows, columns=["agent", "scene", "attribute", "expected"])
+    chart = ratings_chart(load_sites(geotagged(places=street)), ratings)
+    Path("map.html").write_text(page(chart), "utf-8")
+    for width in (1280, 390):
+        browser.set_viewport_size({"width": width, "height": 720})
+        browser.goto(Path("map.html").resolve().as_uri())
+        assert browser.evaluate(LABELS) == [True] * 14
+    labels = [text for text in plot_chart(chart).axes[0].texts if "photo" in text.get_text()]
+    assert len(labels) == 14
+    assert not any(a.get_window_extent().overlaps(b.get_window_extent()) for a, b in combinations(labels, 2))

@@ -9,7 +9,9 @@ import pytest
 
 from helpers import Persona, from_notebook, player, start
 from helpers.errors import InputError, Unavailable
+from helpers.mind import Decision, Decisions
 from helpers.player import showing
+from helpers.player.cards import percent
 from helpers.player.packing import pack
 from helpers.streets import WALKING, Errand, Eyes, any_exit, watch_walks
 from helpers.streets import watching as streets
@@ -23,7 +25,11 @@ from tests.test_town_sandbox import FERNHILL, reader, sandbox
 
 AWKWARD = "</script><img src=x onerror=alert(1)> $title &amp; it's <!-- 招待"
 PHOTOS = [Photo(f"{i}.jpg", f"sum {i}", lambda i=i: noise((128, 64), i), f"credit {i}") for i in range(4)]
-AT_TOP_SPEED = "() => { const all = []; for (let t = FIRST; t < LAST; t = advanced(t, 4)) all.push(t); return all; }"
+AT_TOP_SPEED = """() => {
+  const all = [];
+  for (let now = { time: FIRST }; now.time < LAST; now = advanced(now, 4)) all.push(now.time);
+  return all;
+}"""
 PHONE = {"width": 390, "height": 780}
 
 
@@ -35,7 +41,7 @@ def study():
 @pytest.fixture
 def shown(monkeypatch):
     outputs = []
-    monkeypatch.setattr(showing, "display", lambda output, raw: outputs.append(output["text/html"]))
+    monkeypatch.setattr(showing, "put_out", lambda text, html: outputs.append(html))
     return outputs
 
 
@@ -198,7 +204,7 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
     assert browser.locator(".scores b").all_text_contents() == scores
     assert replay.talks[0].place in text(browser, ".plan .current") and not browser.locator("img").count()
     browser.get_by_label("Previous decision").click()
-    assert "Whether" in text(browser, "#decision h4") and browser.locator(".chances .taken").count() == 1
+    assert "What to bring up" in text(browser, "#decision > h4") and browser.locator(".chances .taken").count() == 1
 
     browser.keyboard.press("End")
     assert text(browser, "#now") == "Tuesday 4:00 pm"
@@ -209,7 +215,7 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
     assert text(browser, "#now") == "Tuesday 10:00 am"
 
     frames = browser.evaluate(AT_TOP_SPEED)
-    assert {round(line.at, 3) for talk in replay.talks for line in talk.lines} <= set(frames)
+    assert {line.at for talk in replay.talks for line in talk.lines} <= set(frames)
     assert not [time for time in frames if replay.spans[0].end <= time < replay.spans[1].start]
 
     party = replay.facts[0]
@@ -229,6 +235,43 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
         assert 0 <= box["x"] < box["x"] + box["width"] <= PHONE["width"] and box["y"] < PHONE["height"]
 
 
+def test_why_a_resident_is_here_shows_the_chance_of_the_table_and_that_of_the_draw(study, shown, browser):
+    town = sandbox(scripted(), count=2)
+    town.run("11:00")
+    watch_town(study, town)
+    browser.goto((study.folder / "replay.html").resolve().as_uri())
+    browser.keyboard.press("End")
+    browser.keyboard.press("ArrowLeft")
+    browser.locator("#tokens").get_by_label("Odile").click()
+    browser.get_by_text("Why here?").click()
+    table = measures.decisions_table(town.decisions).query("agent == 'Odile' and kind == 'where'")
+    row, made = table.iloc[0], town.decisions[table.index[0]]
+    in_the_draw = row["chance"] ** 2 / sum(chance**2 for chance in made.chances.values())
+    assert text(browser, "blockquote") == row["answer"] and text(browser, ".asked") == row["question"]
+    assert browser.locator(".taken b").all_text_contents() == [f"{row['chance']:.0%}", f"{in_the_draw:.0%}"]
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(0.13496, "13%"), (0.7749, "77%"), (0.004, "0.4%"), (1e-5, "<0.1%"), (0.9996, ">99.9%"), (1, "100%")],
+)
+def test_a_chance_is_rounded_once(chance, shown):
+    assert percent(chance).text == shown
+
+
+def test_a_decision_made_by_hand_is_the_one_kind_of_decision(study, browser):
+    choice = study.agent(Persona("Ada Vik", 40)).choose("Where do you have lunch?", ["inn", "park"])
+    asked = player.Question(choice.prompt.system, choice.prompt.text)
+    why = player.Decision(720, "Where to have lunch", choice.best, choice, [asked])
+    ada = player.Actor("Ada", track=[(730, "mill"), (740, "inn")], decisions=[why])
+    places = [player.Place("mill", 0, 0), player.Place("inn", 1, 1)]
+    player.watch(study, player.Replay("Lunch", places, [("mill", "inn")], [ada], [player.Span(720, 780)]))
+    browser.goto((study.folder / "replay.html").resolve().as_uri())
+    browser.locator(".token").click()
+    assert text(browser, ".taken b") == "50%" and text(browser, ".asked") == "Where do you have lunch?"
+    assert Decisions([why]).table()["chance"][0] == 0.5 and type(why) is Decision
+
+
 def test_walks_play_inside_a_notebook_and_open_a_decision_with_its_photos(study, shown, browser):
     errand, walks = walked(study)
     watch_walks(study, errand, walks + errand.control("random walk", any_exit))
@@ -240,9 +283,12 @@ def test_walks_play_inside_a_notebook_and_open_a_decision_with_its_photos(study,
     slide(page, 1)
     page.locator(".roster").get_by_label("Bo Lind, run 2").click()
     step = walks[-1].steps[1]
+    row = Decisions([step.decision]).table().iloc[0]
     assert text(page, "#now") == "step 2" and text(page, "blockquote") == f"{step.direction}, to {step.taken.node}"
-    assert text(page, ".chances .taken b") == f"{step.taken.probability:.0%}"
-    assert page.locator(".prompt pre:not(.system)").first.text_content() == step.taken.situation
+    assert text(page, ".taken .draw b") == f"{row['drawn_by']:.0%}" == f"{step.taken.probability:.0%}"
+    assert text(page, ".taken .model b") == f"{row['chance']:.0%}" != text(page, ".taken .draw b")
+    assert "by their odds, sharpened to the power 2" in text(page, ".how")
+    assert page.locator(".prompt pre:not(.system)").first.text_content() == step.decision.prompt.text
     assert AWKWARD in page.locator(".memories").first.text_content()
     assert page.locator(".sign").count() == page.locator("figure img").count() == len(step.options)
     assert page.locator("figure img").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0

@@ -122,7 +122,7 @@ def test_each_decision_is_on_record(lived):
 
 def test_nobody_is_offered_a_listeners_own_words_as_news(lived):
     partner = {(talk.at, me): other for talk in lived.talks for me, other in (talk.people, talk.people[::-1])}
-    weighed = [(partner[d.at, d.agent], d.question) for d in lived.decisions if d.kind == "bring up"]
+    weighed = [(partner[d.at, d.agent], text) for d in lived.decisions if d.kind == "bring up" for text in d.chances]
     assert any("said to me" in text for _, text in weighed)
     assert not any(f"{other} said to me" in text for other, text in weighed)
 

@@ -148,7 +148,7 @@ def test_a_student_changes_the_walker_in_one_short_function_and_the_player_shows
     walks = send(small, walkers(study, lambda call: {"forward": 3, "left": 1, "right": 1, "back": 1, "2": 1}))
     first = walks_replay(small, walks).actors[0].decisions[0]
     assert sorted(first.chances.values()) == [0.25, 0.75]
-    assert [question.prompt.splitlines()[-1] for question in first.questions] == ["Which way?"]
+    assert [question.prompt.text.splitlines()[-1] for question in first.questions] == ["Which way?"]
 
 
 def test_a_decision_about_something_else_than_the_directions_is_refused(study):

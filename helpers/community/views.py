@@ -2,6 +2,7 @@
 
 import base64
 from collections import Counter
+from collections.abc import Iterator
 from html import escape
 
 import matplotlib.pyplot as plt
@@ -15,47 +16,75 @@ from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 
 STANCE_COLOURS = {"agree": BLUE, "disagree": RED, "question": ORANGE, "add": GREEN}
 STRAY_COLOURS = {"advert": PINK, "aside": GREY}
+DEEPEST = 4  # replies are indented so far, or a long exchange would leave no room on a phone
+FLAG = "background:#fde3d8;color:#6b2000;border-radius:4px;margin-top:4px;padding:3px 8px;width:fit-content"
+BOX = "border:1px solid #bbb;border-radius:6px;margin:12px 0;padding:2px 12px 12px"
 
 
-def feed(forum: Forum, posts: int | None = None) -> str:
-    """The threads as HTML; the busiest `posts` of them if a number is given."""
+def feed(forum: Forum, posts: int | None = None, flags: pd.DataFrame | None = None) -> str:
+    """The threads as HTML; the busiest `posts` of them if a number is given.
 
-    def tree(message: Message, thread: list[Message]) -> str:
-        parent = None if message.post_id is None else message.id
-        replies = "".join(tree(reply, thread) for reply in thread if reply.parent_id == parent)
-        tags = " · ".join(filter(None, [f"round {message.round}", message.stance, message.conduct]))
-        title = f"<div style='font-size:1.15em;font-weight:bold'>{escape(message.title)}</div>" if message.title else ""
-        return (
-            "<div style='border-left:3px solid "
-            f"{(STANCE_COLOURS | STRAY_COLOURS).get(message.stance, GREY)};margin:10px 0 0;padding-left:14px'>"
-            f"{title}<b>{escape(message.author)}</b> <small style='opacity:.7'>{escape(tags)}</small>"
-            f"<div style='white-space:pre-wrap'>{escape(message.text)}</div>{replies}</div>"
-        )
-
+    With `flags`, the table of `check_messages`, a message that the moderator flagged has the rule under it.
+    """
+    breaches: dict[int, list[str]] = {}
+    for row in [] if flags is None else flags[flags["flagged"]].to_dict("records"):
+        breaches.setdefault(row["id"], []).append(f"“{row['rule']}” Chance of a breach: {row['chance']:.0%}.")
     shown = forum.posts if posts is None else sorted(forum.posts, key=lambda post: -len(forum.thread(post)))[:posts]
-    c, box = forum.community, "border:1px solid #bbb;border-radius:6px;margin:12px 0;padding:2px 12px 12px"
-    pinned = f"<p><b>Pinned by a moderator:</b> {escape(forum.notice)}</p>" if forum.notice else ""
+    threads = [list(in_reading_order(post, forum.thread(post))) for post in shown]
+    c, flagged = forum.community, [message for thread in threads for message, _ in thread if message.id in breaches]
+    parts = [
+        "<p style='background:#fbe9c5;color:#000;padding:8px'><b>Simulated.</b> Every member is invented, and every "
+        f"message was written by {escape(forum.model.name)}.</p>",
+        f"<p><b>{escape(c.name)}</b>: {escape(' '.join(c.rules))}</p>",
+    ]
+    if forum.notice:
+        parts.append(f"<p><b>Pinned by a moderator:</b> {escape(forum.notice)}</p>")
+    if flags is not None:
+        parts.append(list_of_flags(flagged, sum(map(len, threads))))
+    for thread in threads:
+        messages = [message_html(forum, message, depth, breaches.get(message.id, [])) for message, depth in thread]
+        parts.append(f"<article style='{BOX}'>{''.join(messages)}</article>")
+    style = "max-width:50em;margin:auto;font-family:sans-serif;line-height:1.4;overflow-wrap:break-word"
+    return f"<div class='{NO_MATH}' style='{style}'>{''.join(parts)}</div>"
+
+
+def in_reading_order(message: Message, thread: list[Message], depth: int = 0) -> Iterator[tuple[Message, int]]:
+    """A message and then its replies, each with how deep it lies."""
+    yield message, depth
+    for reply in thread:
+        if reply.parent_id == (message.id if depth else None):
+            yield from in_reading_order(reply, thread, depth + 1)
+
+
+def message_html(forum: Forum, message: Message, depth: int, breaches: list[str]) -> str:
+    colour = (STANCE_COLOURS | STRAY_COLOURS).get(message.stance, GREY)
+    tags = [f"to {forum.parent(message).author}" if depth else "", f"round {message.round}", message.stance]
+    title = f"<div style='font-size:1.15em;font-weight:bold'>{escape(message.title)}</div>" if message.title else ""
+    flags = "".join(f"<div role='note' style='{FLAG}'><b>Flagged:</b> {escape(breach)}</div>" for breach in breaches)
+    style = f"border-left:3px solid {colour};margin:10px 0 0 {min(depth, DEEPEST)}em;padding-left:10px"
     return (
-        f"<div class='{NO_MATH}' style='max-width:50em;font-family:sans-serif;line-height:1.4'>"
-        f"<p style='background:#fbe9c5;color:#000;padding:8px'><b>Simulated.</b> Every member is invented, and every "
-        f"message was written by {escape(forum.model.name)}.</p><p><b>{escape(c.name)}</b>: "
-        f"{escape(' '.join(c.rules))}</p>{pinned}"
-        + "".join(f"<div style='{box}'>{tree(post, forum.thread(post))}</div>" for post in shown)
-        + "</div>"
+        f"<div id='message-{message.id}' style='{style}'>{title}<b>{escape(message.author)}</b> "
+        f"<small style='opacity:.7'>{escape(' · '.join(filter(None, tags)))}</small>"
+        f"<div style='white-space:pre-wrap'>{escape(message.text)}</div>{flags}</div>"
     )
 
 
-def page(forum: Forum) -> str:
+def list_of_flags(flagged: list[Message], count: int) -> str:
+    summary = f"The moderator, which is the same model, flagged {len(flagged)} of these {count} messages."
+    links = [f"<li><a href='#message-{m.id}'>{escape(m.author)}: {escape(m.text[:60])}…</a></li>" for m in flagged]
+    return f"<details><summary>{summary}</summary><ul>{''.join(links)}</ul></details>" if links else f"<p>{summary}</p>"
+
+
+def page(forum: Forum, flags: pd.DataFrame | None = None) -> str:
     """One HTML file that needs nothing else."""
     title = f"{escape(forum.community.name)} (simulated)"
     head = "<meta charset='utf-8'><meta name='viewport' content='width=device-width, initial-scale=1'>"
-    body = f"<body style='overflow-wrap:anywhere'>{feed(forum)}</body>"
-    return f"<!doctype html><html lang='en'>{head}<title>{title}</title>{body}</html>"
+    return f"<!doctype html><html lang='en'>{head}<title>{title}</title><body>{feed(forum, flags=flags)}</body></html>"
 
 
-def page_link(forum: Forum) -> str:
+def page_link(forum: Forum, flags: pd.DataFrame | None = None) -> str:
     """A link that holds the whole page, so that it works wherever the notebook is opened."""
-    data = base64.b64encode(page(forum).encode()).decode()
+    data = base64.b64encode(page(forum, flags).encode()).decode()
     return f"<p><a download='feed.html' href='data:text/html;base64,{data}'>feed.html</a> has every thread.</p>"
 
 

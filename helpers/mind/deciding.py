@@ -1,16 +1,20 @@
 """From a model's chances to a decision: sharpen them, draw one answer, and put it on record."""
 
-import math
 from collections.abc import Mapping
+from itertools import count
 from random import Random
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
-from helpers.chance import dice, draw, sharpen
+from helpers.chance import dice, draw, raised, sharpen
 from helpers.mind.asking import Mind
 from helpers.mind.decisions import Decision, Decisions
-from helpers.mind.memory import When
+from helpers.mind.memory import MemoryStream, When
 from helpers.models import Choice
 from helpers.settings import within
+
+_minds: WeakKeyDictionary[MemoryStream, int] = WeakKeyDictionary()  # a number for each agent that has decided
+_numbers = count(1)
 
 
 class Decider(Mind, Protocol):
@@ -25,9 +29,7 @@ def from_one_question(
 ) -> Decision:
     """Draw among the options of one question, each by its chance raised to `sharpness`."""
     within(0, sharpness=sharpness)
-    best = max(choice.values())
-    weights = {option: (chance / best) ** sharpness for option, chance in choice.items()}
-    return _drawn(agent, dict.fromkeys(choice, choice), dict(choice), weights, at, kind, sharpness, rng)
+    return _drawn(agent, [choice], dict(choice), raised(choice, sharpness), at, kind, sharpness, rng)
 
 
 def from_separate_questions(
@@ -36,12 +38,12 @@ def from_separate_questions(
     """Draw among options that each had a yes-or-no question, each by its odds of a yes raised to `sharpness`."""
     within(0, sharpness=sharpness)
     chances = {option: choice["yes"] for option, choice in asked.items()}
-    return _drawn(agent, asked, chances, sharpen(chances, sharpness), at, kind, sharpness, rng)
+    return _drawn(agent, list(asked.values()), chances, sharpen(chances, sharpness), at, kind, sharpness, rng)
 
 
 def _drawn(
     agent: Decider,
-    asked: Mapping[str, Choice],
+    asked: list[Choice],
     chances: Mapping[str, float],
     weights: Mapping[str, float],
     at: When | None,
@@ -51,11 +53,11 @@ def _drawn(
 ) -> Decision:
     """With no time given, an agent counts its decisions, so that the same question gets a new draw each time."""
     at = agent.decided if at is None else at
-    prompts = sorted({(choice.prompt.system, choice.prompt.text) for choice in asked.values()})
-    total = math.fsum(weights.values())
-    drawn_by = {option: round(weight / total, 6) for option, weight in weights.items()}
+    prompts = sorted({(choice.prompt.system, choice.prompt.text) for choice in asked})
+    drawn_by = {option: round(weight, 6) for option, weight in weights.items()}
     answer = draw(drawn_by, rng or dice(agent.seed, agent.name, at, kind, prompts))
-    decision = Decision(agent.name, agent.model.name, at, kind, answer, chances, sharpness, drawn_by, asked)
+    mind = _minds.setdefault(agent.memory, next(_numbers))
+    decision = Decision(at, kind, answer, chances, asked, agent.name, agent.model.name, sharpness, drawn_by, mind=mind)
     agent.decided += 1
     agent.log.append(decision)
     return decision

@@ -1,17 +1,18 @@
 """The player: one page on which a run is watched, and each decision opened. It is fed by plain records."""
 
+from helpers.mind import Decision
 from helpers.player.records import (
     Actor,
-    Decision,
     Event,
+    Exit,
     Fact,
     Line,
     Photo,
     Place,
     Plan,
     Question,
-    Recalled,
     Replay,
+    Series,
     Span,
     Talk,
     Telling,

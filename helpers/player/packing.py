@@ -28,7 +28,7 @@ def pack(whole: Any) -> list[Any]:
             return (PAIRS, *(place_of(part) for pair in value.items() for part in pair))
         if isinstance(value, list | tuple):
             return (LIST, *map(place_of, value))
-        return value if value is None or isinstance(value, int) else round(float(value), 3)
+        return value if value is None or isinstance(value, int) else float(f"{value:.10g}")
 
     place_of(whole)
     return [entry for _, entry in places]

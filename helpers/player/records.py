@@ -1,12 +1,13 @@
 """What the player shows, as plain records. Times are numbers on the replay's clock, and all else goes by name."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from helpers.errors import InputError
-from helpers.mind import Hit, Preset
+from helpers.mind import Decision, Hit, Preset
+from helpers.models import Prompt
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Place:
     name: str
     x: float
     y: float
-    kind: Literal["building", "home", "green", "corner"] = "building"
+    kind: Literal["building", "home", "green", "corner", "node"] = "building"
 
 
 @dataclass(frozen=True)
@@ -29,25 +30,6 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Recalled:
-    """A memory that came to mind, with its three scores from 0 to 1 and their weighted sum, if it was retrieved."""
-
-    text: str
-    note: str
-    recency: float | None = None
-    importance: float | None = None
-    relevance: float | None = None
-    score: float | None = None
-
-    @classmethod
-    def of(cls, hit: Hit, when: str) -> "Recalled":
-        """The record of a retrieved memory. `when` says when it was made."""
-        parts = () if math.isnan(hit.score) else (hit.recency, hit.importance, hit.relevance, hit.score)
-        scores = (round(float(score), 2) for score in parts)
-        return cls(hit.memory.text, f"{hit.memory.kind}, {when}", *scores)
-
-
-@dataclass(frozen=True)
 class Photo:
     """A picture as a `data:` address, and whose it is."""
 
@@ -56,34 +38,37 @@ class Photo:
 
 
 @dataclass(frozen=True)
-class Question:
-    """One prompt behind a decision. Where a decision took several, each has a `label` and its own `chances`."""
+class Exit:
+    """An option that is a way to go: where it leads, and what is seen down it."""
 
-    system: str
-    prompt: str
-    recalled: Sequence[Recalled] = ()
-    label: str = ""
-    chances: Mapping[str, float] = field(default_factory=dict)
+    place: str
     photo: Photo | None = None
 
 
 @dataclass(frozen=True)
-class Decision:
-    """What an actor chose or wrote. It was made `at` one time, and may fall `due` later, as a plan does.
+class Question:
+    """A prompt of your own, for the `questions` of a `Decision` that you make by hand."""
 
-    `basis` says what the `chances` are of, and `leads_to` gives the place of each option that is a way to go.
-    An `aside` is listed, but never counts as the current decision.
+    system: str
+    text: str
+    recalled: Sequence[Hit] = ()
+
+    @property
+    def prompt(self) -> Prompt:
+        return Prompt(self.text, self.system)
+
+
+@dataclass(frozen=True)
+class Series:
+    """A number or a text that changes: times, and its value from then on. With no `who`, it is the world's.
+
+    `options` are the values that it could have taken, in order.
     """
 
-    at: float
-    title: str
-    answer: str
-    chances: Mapping[str, float] = field(default_factory=dict)
-    questions: Sequence[Question] = ()
-    due: float | None = None
-    basis: str = "The model's chances"
-    leads_to: Mapping[str, str] = field(default_factory=dict)
-    aside: bool = False
+    name: str
+    points: Sequence[tuple[float, float | str]]
+    who: str = ""
+    options: Sequence[float | str] = ()
 
 
 @dataclass(frozen=True)
@@ -102,7 +87,8 @@ class Plan:
 class Actor:
     """Someone on the map. `track` holds times and places, and between two the actor moves in a straight line.
 
-    `doing` holds times and what was done from then on. The actors of one `group` share a colour.
+    `doing` holds times and what was done from then on. The actors of one `group` share a colour. `exits` has the
+    options of the decision at each time, where those are ways to go.
     """
 
     name: str
@@ -113,6 +99,7 @@ class Actor:
     decisions: Sequence[Decision] = ()
     group: str = ""
     scoring: str = ""  # how a memory's score is made of its three parts
+    exits: Mapping[float, Mapping[str, Exit]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -171,7 +158,9 @@ class Replay:
         ada = Actor("Ada", track=[(600, "mill"), (630, "mill"), (640, "inn")])
         watch(study, Replay("A morning", places, [("mill", "inn")], [ada], [Span(600, 720)]))
 
-    A map that is not `to_scale` is stretched to fill the screen. With `trails`, each actor draws its way.
+    A map that is not `to_scale` is stretched to fill the screen. With `trails`, each actor draws its way. With no
+    `places`, a table of the decisions stands for the map. Each name among the `series` gets a chart, and the actors
+    take their colours from the one named `colour`.
     """
 
     title: str
@@ -186,9 +175,15 @@ class Replay:
     to_scale: bool = False
     trails: bool = False
     note: str = ""
+    series: Sequence[Series] = ()
+    colour: str = ""
+    steps: Sequence[str] = ()  # the name of each step from 0, where it is not "step N"
+    titles: Mapping[str, str] = field(default_factory=dict)  # for the kinds of decision
+    asides: Sequence[str] = ()  # kinds that are listed, but never count as the current decision
+    dated: Callable[[datetime], str] = lambda made: ""  # says when a memory was made
 
     def __post_init__(self) -> None:
-        if not (self.actors and all(actor.track for actor in self.actors)):
+        if not (self.actors and all(actor.track or not self.places for actor in self.actors)):
             raise InputError("A replay needs one actor or more, each with a time and a place in its track.")
         if not (self.spans and all(span.start < span.end for span in self.spans)):
             raise InputError("A replay needs one span or more, each of which ends after it starts.")
@@ -202,11 +197,11 @@ class Replay:
         named = [end for road in self.roads for end in road] + [talk.place for talk in self.talks]
         for actor in self.actors:
             named += [place for _, place in actor.track]
-            named += [place for decision in actor.decisions for place in decision.leads_to.values()]
+            named += [way.place for exits in actor.exits.values() for way in exits.values()]
         return named
 
     def _actors_named(self) -> list[str]:
-        named = [event.who for event in self.events if event.who]
+        named = [each.who for each in self.events if each.who] + [each.who for each in self.series if each.who]
         for talk in self.talks:
             named += [*talk.people, *(line.speaker for line in talk.lines)]
         for fact in self.facts:

@@ -1,5 +1,6 @@
 """A small box in which to talk with an agent."""
 
+import math
 import os
 from html import escape
 from typing import Any
@@ -26,31 +27,60 @@ def chat_box(agent: Any, **options: Any) -> None:
         return
     import ipywidgets
 
-    log, status = ipywidgets.HTML(), ipywidgets.HTML()
-    words = ipywidgets.Text(placeholder=f"Say something to {name}", layout={"flex": "1"})
-    send = ipywidgets.Button(description="Send", layout={"width": "6em"})
-    remembers = ipywidgets.Checkbox(True, description="remembers", indent=False, layout={"width": "9em"})
+    log, status, work = ipywidgets.HTML(), ipywidgets.HTML(what_it_takes(agent)), ipywidgets.Output()
+    # In a one-line box, the news of Enter can reach the kernel before the last letters do. Here it is one of them.
+    words = ipywidgets.Textarea(placeholder=f"Say something to {name}, and press Enter", rows=2, layout={"flex": "1"})
+    remembers = ipywidgets.Checkbox(True, description="remembers", indent=False, layout={"width": "8em"})
     remembers.layout.display = None if hasattr(agent, "interview") else "none"
+    sent = ""
 
-    def ask(*_: object) -> None:
-        if not (said := words.value.strip()):
-            return
-        status.value = line(name, "…")
-        try:
-            answer = agent.chat(said, **options) if remembers.value else agent.interview(said)
-        except (Exception, KeyboardInterrupt) as error:  # a widget's errors would go to the log console, unseen
-            status.value = line("No answer", str(error) or type(error).__name__)
-        else:
-            log.value += line("You", said) + reply(name, answer)
-            status.value = words.value = ""
+    def ask(said: str) -> None:
+        status.value = line("You", said) + aside(f"{name} is thinking…") + what_it_takes(agent)
+        with work:  # a download's bar and other notices would go to the log console, unseen, and so would an error
+            try:
+                answer = agent.chat(said, **options) if remembers.value else agent.interview(said)
+            except (Exception, KeyboardInterrupt) as error:
+                status.value, words.value = line("No answer", str(error) or type(error).__name__), said
+            else:
+                log.value += line("You", said) + reply(name, answer)
+                status.value = ""
+        work.clear_output()
 
-    words.on_msg(ask)  # the only message that a text box sends is that Enter was pressed
-    send.on_click(ask)
-    display(ipywidgets.VBox([log, status, ipywidgets.HBox([words, send, remembers])], layout={"max_width": "52em"}))
+    def on_typing(change: Any) -> None:
+        nonlocal sent
+        # Keys that were pressed before the browser had emptied the box arrive behind the words that were sent.
+        typed = change.new if change.new == sent else change.new.removeprefix(sent)
+        enter_within = "\n" in typed and typed.replace("\n", "") == change.old.replace("\n", "") != ""
+        if typed.endswith("\n") or (enter_within and len(typed) > len(change.old)):
+            sent, words.value = change.new, ""
+            if said := (change.old if enter_within else typed).strip():
+                ask(said)
+        elif typed != change.new:
+            words.value = typed
+
+    words.observe(on_typing, "value")
+    display(ipywidgets.VBox([log, status, work, ipywidgets.HBox([words, remembers])], layout={"max_width": "52em"}))
+
+
+def what_it_takes(someone: Any) -> str:
+    """Which model answers, and what it would have to download."""
+    minds = [someone, getattr(someone, "walker", None), getattr(someone, "agent", None)]
+    model = next((mind.model for mind in minds if hasattr(mind, "model")), None)
+    if model is None:
+        return ""
+    if model.journal.mode == "replay":
+        return aside('This run only replays. To ask something new, set mode to "auto" and run the notebook again.')
+    size = model.download_gb()
+    amount = "that model" if math.isnan(size) else f"about {size:g} GB"
+    return aside(f"{model.name} answers live." + (f" The first answer downloads {amount}, once." if size else ""))
 
 
 def line(who: str, words: str) -> str:
     return f"<div class='{NO_MATH}' style='line-height:1.4;margin:4px 0'><b>{escape(who)}:</b> {escape(words)}</div>"
+
+
+def aside(words: str) -> str:
+    return f"<div class='{NO_MATH}' role='status' style='line-height:1.4;opacity:.75'>{escape(words)}</div>"
 
 
 def reply(name: str, answer: Any) -> str:

@@ -7,20 +7,30 @@ from html import escape
 from typing import Any
 
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import HTML, display
 
 # Jupyter would otherwise read the text between two dollar signs as a formula.
 NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
+def put_out(text: str, html: str) -> None:
+    """The HTML in a notebook, and the text in a script."""
+    if get_ipython():
+        display({"text/plain": text, "text/html": html}, raw=True)
+    else:
+        print(text)
+
+
 def say(text: str) -> None:
     """A sentence that was computed from a result."""
-    display({"text/plain": text, "text/html": f"<p class='{NO_MATH}'>{escape(text)}</p>"}, raw=True)
+    put_out(text, f"<p class='{NO_MATH}'>{escape(text)}</p>")
 
 
 def show(table: pd.DataFrame, index: bool = False) -> None:
     """A table with its texts at full length."""
-    display({"text/plain": f"<table of {len(table)} rows>", "text/html": table_html(table, index)}, raw=True)
+    text = f"<table of {len(table)} rows>" if get_ipython() else table.to_string(index=index)
+    put_out(text, table_html(table, index))
 
 
 def table_html(table: pd.DataFrame, index: bool = False) -> str:

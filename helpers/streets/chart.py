@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from html import escape
 from pathlib import Path
 from string import Template
@@ -16,6 +16,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, to_hex
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from helpers.report.theme import brief, wrap
 from helpers.streets.sites import Position, in_metres
@@ -23,6 +24,7 @@ from helpers.streets.world import World
 
 PAGE = Path(__file__).parent / "page"
 LABELLED = 30  # the most dots that are named in the figure
+SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]  # of a dot, for its label
 UNRATED = "#ffffff"
 
 
@@ -33,7 +35,7 @@ class Mark:
     name: str
     points: Sequence[Position]
     table: Sequence[Sequence[str]] = ()  # its first row is the header
-    photos: Sequence[dict[str, str]] = ()  # caption, and src as a data address
+    photos: Sequence[dict[str, Any]] = ()  # caption, src as a data address, and a table of its own
     reasons: Sequence[dict[str, str]] = ()  # topic, who and text
 
 
@@ -54,7 +56,7 @@ class Layer:
 
 @dataclass(frozen=True)
 class Chart:
-    """Marks on streets. `switches` are the captions of the page's two switches."""
+    """Marks on streets. `switches` are the captions of the page's two switches. The `unplaced` are listed."""
 
     title: str
     streets: World
@@ -62,7 +64,8 @@ class Chart:
     layers: Sequence[Layer]
     switches: tuple[str, str]
     caution: str = ""
-    notes: Sequence[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
+    unplaced: Sequence[Mark] = ()
 
     def flat(self, points: Sequence[Position]) -> Any:
         """Points on the plane: in metres, or for a drawn world in its own units."""
@@ -82,6 +85,10 @@ class Chart:
         return centre - half, centre + half
 
 
+def as_text(value: float) -> str:
+    return "none" if math.isnan(value) else f"{value:.2f}".removesuffix(".00")
+
+
 def page(chart: Chart) -> str:
     """One HTML file that holds the map, its photos and its script."""
 
@@ -89,7 +96,8 @@ def page(chart: Chart) -> str:
         colour = layer.colours().to_rgba
         return {
             **asdict(layer),
-            "values": [None if math.isnan(value) else round(value, 3) for value in layer.values],
+            "values": [as_text(value) for value in layer.values],
+            "ticks": [as_text(value) for value in np.linspace(*layer.span, 3)],
             "colours": [to_hex(rgba) if rgba[3] else UNRATED for rgba in colour(np.array(layer.values, float))],
             "ramp": [to_hex(rgba) for rgba in colour(np.linspace(*layer.span, 9))],
         }
@@ -99,6 +107,7 @@ def page(chart: Chart) -> str:
         "bounds": np.round(chart.bounds(), 2).tolist(),
         "streets": chart.lines().round(2).tolist(),
         "marks": [vars(mark) | {"points": chart.flat(mark.points).round(2).tolist()} for mark in chart.marks],
+        "unplaced": [vars(mark) for mark in chart.unplaced],
         "layers": [coloured(layer) for layer in chart.layers],
     }
     return Template((PAGE / "map.html").read_text("utf-8")).substitute(
@@ -129,7 +138,14 @@ def plot_chart(chart: Chart, columns: int = 4) -> Figure:
     for axes, layers in zip(panels, rows, strict=True):
         for ax, layer in zip(axes, layers, strict=False):
             _plot_layer(chart, layer, ax)
-    figure.supxlabel(wrap(f"{chart.caution} {chart.streets.note}", int(width * 17), 6), size=7.5)
+    lost = brief(", ".join(mark.name for mark in chart.unplaced), 120)
+    notes = [f"Rated, but with no position ({len(chart.unplaced)}): {lost}." if lost else "", chart.caution]
+    figure.supxlabel(wrap(" ".join([*notes, chart.streets.note]).strip(), int(width * 17), 8), size=7.5)
+    if len(chart.marks) <= LABELLED:
+        figure.draw_without_rendering()  # to know where the dots fall
+        for axes, layers in zip(panels, rows, strict=True):
+            for ax, layer in zip(axes, layers, strict=False):
+                _label_dots(chart, layer, ax)
     return figure
 
 
@@ -139,9 +155,6 @@ def _plot_layer(chart: Chart, layer: Layer, ax: Axes) -> None:
     ax.add_collection(LineCollection(chart.lines(), colors="#c8c8c8", linewidths=1.5))
     colours = layer.colours().to_rgba(np.array(layer.values, float))
     ax.scatter(dots[:, 0], dots[:, 1], c=colours, s=150 if few else 16, edgecolors="#333", linewidths=0.4, zorder=3)
-    for mark, dot, value in zip(chart.marks, dots, layer.values, strict=True) if few else ():
-        label = f"{brief(mark.name, 18)}: {value:.{1 if layer.span[1] - layer.span[0] > 1 else 2}f}"
-        ax.annotate(label, dot, xytext=(0, 8), textcoords="offset points", ha="center", size=7)
     if chart.streets.geographic:
         length = 10 ** math.floor(math.log10((high - low)[0] / 2.5))
         ax.plot([low[0], low[0] + length], [low[1]] * 2, color="black", clip_on=False)
@@ -151,3 +164,25 @@ def _plot_layer(chart: Chart, layer: Layer, ax: Axes) -> None:
     bar = ax.figure.colorbar(layer.colours(), ax=ax, location="bottom", shrink=0.8, pad=0.03)
     bar.set_label(wrap(layer.legend, 46), size=7.5)
     bar.ax.tick_params(labelsize=7.5)
+
+
+def _label_dots(chart: Chart, layer: Layer, ax: Axes) -> None:
+    """Each label goes on a side of its dot where it meets no other dot or label, with a line to it."""
+    dots, point = chart.flat([mark.points[0] for mark in chart.marks]), ax.figure.dpi / 72
+    centres = ax.transData.transform(dots)
+    taken = [Bbox([centre - 7 * point, centre + 7 * point]) for centre in centres]
+    for mark, dot, centre, value in zip(chart.marks, dots, centres, layer.values, strict=True):
+        words = f"{brief(mark.name, 18)}: {value:.{1 if layer.span[1] - layer.span[0] > 1 else 2}f}"
+        label = ax.annotate(words, dot, (0, 0), textcoords="offset points", ha="center", va="center", size=7)
+        label.set_in_layout(False)
+        half = label.get_window_extent().size / 2
+        for shift in (np.array(side) * (half + gap * point) for gap in (8, 18, 28) for side in SIDES):
+            box = Bbox([centre + shift - half, centre + shift + half])
+            if not box.count_overlaps(taken) and ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1:
+                label.xyann = tuple(shift / point)
+                end = ax.transData.inverted().transform(np.clip(centre, box.min, box.max))
+                ax.plot(*zip(dot, end, strict=True), color="#333", linewidth=0.5)
+                taken.append(box)
+                break
+        else:
+            label.remove()

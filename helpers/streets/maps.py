@@ -8,9 +8,8 @@ from html import escape
 from typing import Any
 
 import pandas as pd
-from IPython.display import display
 
-from helpers.report.display import say
+from helpers.report.display import put_out, say
 from helpers.streets.chart import Chart, Layer, Mark, page, plot_chart
 from helpers.streets.rating_map import CALIBRATED, EVERYONE, by_point, ratings_chart
 from helpers.streets.routes import streets_of
@@ -109,4 +108,4 @@ def map_ratings(
 
 def show_page(html: str) -> None:
     frame = f'<iframe title="map" sandbox="allow-scripts" width="100%" height="560" srcdoc="{escape(html)}"></iframe>'
-    display({"text/plain": "<map>", "text/html": frame}, raw=True)
+    put_out("<map>", frame)

@@ -75,14 +75,15 @@ def rate_by_encoder(
 ) -> pd.DataFrame:
     """How much nearer each picture lies to captions of the high end than to those of the low end.
 
-    The encoder is a sensor and reads no persona, so every rater gets the same figure.
+    The encoder is a sensor and reads no persona, so every rater gets the same figure, which is also `by_encoder`.
     """
     vectors, figures = encoder.encode(list(pictures.values())), {}
     for scale in scales:
         low, high = (encoder.encode(texts).mean(0) for texts in captions(scale))
         figures[scale.name] = dict(zip(pictures, expit(CONTRAST * vectors @ (high - low)), strict=True))
     cells = list(itertools.product(raters, pictures, scales))
-    return _table(cells, [_stretch(figures[scale.name][name]) for _, name, scale in cells])
+    expected = [_stretch(figures[scale.name][name]) for _, name, scale in cells]
+    return _table(cells, expected).assign(by_encoder=expected)
 
 
 def captions(scale: Scale) -> tuple[list[str], list[str]]:

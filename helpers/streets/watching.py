@@ -4,12 +4,14 @@ import base64
 import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
 
 from helpers import player
 from helpers.errors import Unavailable
+from helpers.mind import Decision
 from helpers.mind.asking import who_and_where
 from helpers.models import Picture
 from helpers.player.records import scoring
@@ -62,6 +64,7 @@ def walks_replay(errand: Errand, walks: Sequence[Walk]) -> player.Replay:
         to_scale=True,
         trails=True,
         note=" ".join(filter(None, notes)),
+        dated=lambda made: f"step {step_at(made)}" if made >= NOON else "before the walk",
     )
 
 
@@ -117,37 +120,22 @@ def actor(name: str, walk: Walk, target: str, photos: Photos) -> player.Actor:
         track,
         about=who_and_where(walk.walker) if walk.walker else "A rule, with no agent.",
         doing=doing,
-        decisions=[decision(step, photos) for step in walk.steps],
+        decisions=[decision(step) for step in walk.steps],
+        exits={step.number: exits(step, photos) for step in walk.steps},
         group=walk.agent,
         scoring=scoring(walk.walker.memory.preset) if walk.walker else "",
     )
 
 
-def decision(step: Step, photos: Photos) -> player.Decision:
-    labels = {direction: f"{direction}, to {option.node}" for direction, option in step.options.items()}
-    return player.Decision(
-        step.number,
-        f"Which way from {step.node}",
-        labels[step.direction],
-        {labels[direction]: option.probability for direction, option in step.options.items()},
-        questions(step, labels, photos),
-        basis="Chances in the draw",
-        leads_to={labels[direction]: option.node for direction, option in step.options.items()},
-    )
+def decision(step: Step) -> Decision:
+    """A step's decision, on the player's clock. A rule makes none, so its chances are put into one."""
+    chances = {direction: option.probability for direction, option in step.options.items()}
+    made = step.decision or Decision(0, "", step.direction, drawn_by=chances)
+    return replace(made, at=step.number, kind=f"Which way from {step.node}")
 
 
-def questions(step: Step, labels: dict[str, str], photos: Photos) -> list[player.Question]:
-    """What the walker was asked, about the exit that it took first. A rule is asked nothing."""
-    if step.decision is None:
-        return []
-    taken_first = sorted(step.options, key=lambda direction: direction != step.direction)
-    asked = []
-    for direction in taken_first if step.decision.one_by_one else taken_first[:1]:
-        choice, picture = step.decision.asked[direction], step.options[direction].picture
-        recalled = [player.Recalled.of(hit, f"step {step_at(hit.memory.created)}") for hit in choice.recalled]
-        label, photo = labels[direction], photos.get(picture) if picture else None
-        asked.append(player.Question(choice.prompt.system, choice.prompt.text, recalled, label, dict(choice), photo))
-    return asked
+def exits(step: Step, photos: Photos) -> dict[str, player.Exit]:
+    return {way: player.Exit(o.node, photos.get(o.picture) if o.picture else None) for way, o in step.options.items()}
 
 
 def step_at(when: datetime) -> int:

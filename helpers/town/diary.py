@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from helpers.mind import NOBODY, Group, Memory
+from helpers.mind import NOBODY, Decision, Group, Memory
 from helpers.models import Template
 from helpers.town.layout import DAY, Layout, hour_name
-from helpers.town.records import Decision, likeliest
+from helpers.town.records import likeliest, record
 from helpers.town.resident import Resident, moment
 
 HOUR = Template("diary: which hour", '"{words}"\nAt what time is that?')
@@ -53,7 +53,7 @@ def read(news: Sequence[News], question: Template, options: list[str], kind: str
     readers = Group(replace(item.resident.agent, persona=NOBODY, setting="") for item in news)
     choices = readers.choose([question(words=item.words) for item in news], options, ordered=True, k=0)
     return [
-        Decision.of(item.resident.name, now, kind, choice, likeliest(choice))
+        record(item.resident.agent, now, kind, choice, likeliest(choice))
         for item, choice in zip(news, choices, strict=True)
     ]
 

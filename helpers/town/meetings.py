@@ -1,15 +1,14 @@
 """Residents who are in one place choose whether to talk, and with whom. The talk itself is `hold`'s."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from helpers.chance import dice, draw, sharpen
-from helpers.mind import Group, Hit, Talk, hold
+from helpers.mind import Decision, Group, Hit, Talk, hold
 from helpers.mind.talk import in_a_row
-from helpers.models import Template
+from helpers.models import Choice, Template
 from helpers.town.diary import News
 from helpers.town.plans import routine
-from helpers.town.records import Decision, Meeting, likeliest
+from helpers.town.records import Meeting, record
 from helpers.town.resident import Resident, moment
 
 SCENE = Template("meeting: scene", "You are at {place}.")
@@ -18,7 +17,7 @@ WORTH_TELLING = Template("meeting: what to bring up", "You remember: {memory}\nW
 AIM = Template("meeting: what is in mind", "You want {other} to know this, so say it straight away, in full: {memory}")
 STOCK = Template("meeting: cue for what to bring up", "an announcement, an invitation or other news")
 CUE = Template("meeting: cue", "news to share with {others}")
-ALONE, STALE, FRESH = "keep to myself", "nothing new", "news"
+ALONE, STALE, FRESH, NOTHING = "keep to myself", "nothing new", "news", "nothing in particular"
 CANDIDATES = 5  # memories that a talker weighs, for something to bring up
 LIVED = ("observation", "reflection")  # what is recalled in company; the steps of a plan would crowd these out
 SENTENCES = 3  # in a line, at most; the first is often a greeting
@@ -90,7 +89,7 @@ def pair_up(
     decisions, busy = [], set()
     for me, partners, choice in zip(askers, options, choices, strict=True):
         answer = choice.draw(dice(seed, "talk", me.name, now))
-        decisions.append(Decision.of(me.name, now, "approach", choice, answer))
+        decisions.append(record(me.agent, now, "approach", choice, answer, sharpness=1))
         other = partners.get(answer)
         if other and me not in busy and other not in busy:
             pairs.append((me, other))
@@ -111,13 +110,22 @@ def choose_aims(
     ]
     questions = [WORTH_TELLING(memory=text) for *_, text in asked]
     choices = Group(me.agent for me, *_ in asked).choose(questions, [STALE, FRESH], ordered=True, k=0)
-    chances = {me: {"": 0.5} for me in partners}  # bringing up nothing has even odds
-    decisions = []
+    weighed: dict[Resident, dict[str, Choice]] = {me: {} for me in partners}
     for (me, hit, text), choice in zip(asked, choices, strict=True):
-        chances[me][text] = choice[FRESH]
-        decisions.append(replace(Decision.of(me.name, now, "bring up", choice, likeliest(choice)), recalled=(hit,)))
-    drawn = {me: draw(sharpen(chances[me], sharpness), dice(seed, "tell", me.name, now)) for me in partners}
-    return {me: AIM(other=partners[me].name, memory=text) if text else "" for me, text in drawn.items()}, decisions
+        choice.recalled = (hit,)
+        weighed[me][text] = choice
+    aims, decisions = {}, []
+    for me, own in weighed.items():
+        chances = {text: choice[FRESH] for text, choice in own.items()} | {"": 0.5}  # nothing has even odds
+        drawn_by = sharpen(chances, sharpness)
+        text = draw(drawn_by, dice(seed, "tell", me.name, now))
+        aims[me] = AIM(other=partners[me].name, memory=text) if text else ""
+        chances[NOTHING], drawn_by[NOTHING] = chances.pop(""), drawn_by.pop("")
+        who = me.name, me.agent.model.name
+        if own:
+            made = Decision(now, "bring up", text or NOTHING, chances, list(own.values()), *who, sharpness, drawn_by)
+            decisions.append(made)
+    return aims, decisions
 
 
 def comes_to_mind(me: Resident, other: Resident, now: int) -> list[Hit]:
@@ -130,9 +138,9 @@ def comes_to_mind(me: Resident, other: Resident, now: int) -> list[Hit]:
 
 def decisions_in(talk: Talk, now: int) -> list[Decision]:
     """Each line of a talk, and each choice of whether to go on, in the order in which they came."""
-    lines = [(turn, 1, Decision.of(agent.name, now, "line", words)) for turn, (agent, words) in enumerate(talk.lines)]
+    lines = [(turn, 1, record(agent, now, "line", words)) for turn, (agent, words) in enumerate(talk.lines)]
     stops = [
-        (turn, 0, Decision.of(agent.name, now, "go on", choice, answer))
+        (turn, 0, record(agent, now, "go on", choice, answer, sharpness=1))
         for turn, (agent, choice, answer) in enumerate(talk.choices, len(talk.agents))
     ]
     return [decision for *_, decision in sorted(lines + stops, key=lambda row: row[:2])]

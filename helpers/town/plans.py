@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from helpers.chance import dice
-from helpers.mind import Group
+from helpers.mind import Decision, Group
 from helpers.models import Template
 from helpers.town.layout import Layout, hour_name, the
-from helpers.town.records import Decision, likeliest
+from helpers.town.records import likeliest, record
 from helpers.town.resident import Entry, Resident, moment
 
 WHERE = Template("plan: where to be", "Where will you be at {time} today?")
@@ -40,7 +40,7 @@ def choose_places(
     for (resident, start), places, choice in zip(asked, options, choices, strict=True):
         answer = choice.draw(sharpness=sharpness)
         resident.intends[start] = places[answer]
-        decisions.append(replace(Decision.of(resident.name, now, "where", choice, answer), about=start))
+        decisions.append(replace(record(resident.agent, now, "where", choice, answer, sharpness), about=start))
     return decisions
 
 
@@ -93,7 +93,7 @@ def fill_in(stays: Sequence[tuple[Resident, Entry]], layout: Layout, now: int) -
         also=[resident.due(layout.hour_of(stay.start)) for resident, stay in stays],
     )
     for (resident, stay), words in zip(stays, replies, strict=True):
-        decisions.append(Decision.of(resident.name, now, "steps", words))
+        decisions.append(record(resident.agent, now, "steps", words))
         split_into_steps(stay, actions_in(words))
         remember(resident, stay, now)
     return decisions
@@ -112,7 +112,7 @@ def choose_rooms(stays: Sequence[tuple[Resident, Entry]], layout: Layout, now: i
     )
     for (_, stay), choice in zip(unsure, choices, strict=True):
         stay.room = likeliest(choice)
-    return [Decision.of(r.name, now, "room", c, stay.room) for (r, stay), c in zip(unsure, choices, strict=True)]
+    return [record(r.agent, now, "room", c, stay.room) for (r, stay), c in zip(unsure, choices, strict=True)]
 
 
 def actions_in(words: str) -> list[str]:

@@ -1,8 +1,9 @@
 """What a resident does about an object that is not as it was."""
 
+from helpers.mind import Decision
 from helpers.models import Template
 from helpers.town.layout import the
-from helpers.town.records import Decision
+from helpers.town.records import record
 from helpers.town.resident import Resident, moment
 
 NOTICED = Template("reaction: what is noticed", "The {thing} at {place} is {state}.")
@@ -23,13 +24,13 @@ def react(resident: Resident, thing: str, state: str, now: int) -> list[Decision
     """The resident remembers what it sees, and chooses. If it steps in, it also says how, and with what outcome."""
     agent, observation = resident.agent, sight_of(thing, resident.place, state)
     choice = agent.choose(MINDS(observation=observation), [DEAL, CARRY_ON], cue=observation)
-    decisions = [Decision.of(agent.name, now, "react", choice, choice.draw())]
+    decisions = [record(agent, now, "react", choice, choice.draw(), sharpness=1)]
     if decisions[0].answer == DEAL:
         action = agent.say(ACTS(observation=observation), sentences=1, temperature=0, cue=observation)
         outcome = agent.say(LEAVES(thing=thing, state=state, action=action), sentences=0, temperature=0, k=0)
         decisions += [
-            Decision.of(agent.name, now, "reaction", action),
-            Decision.of(agent.name, now, "outcome", outcome),
+            record(agent, now, "reaction", action),
+            record(agent, now, "outcome", outcome),
         ]
     agent.observe(observation, moment(now), about="noticed")
     return decisions

@@ -5,14 +5,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from helpers.errors import InputError
-from helpers.mind import Agent, Answer, Group, Preset
+from helpers.mind import Agent, Answer, Decision, Group, Preset
 from helpers.models import Template
 from helpers.models.calls import sentence_ends
 from helpers.settings import at_least, within
 from helpers.town import diary, meetings, plans, reactions
 from helpers.town.diary import News
 from helpers.town.layout import DAY, TICK, Layout
-from helpers.town.records import Decision
 from helpers.town.resident import Entry, Resident, moment
 from helpers.town.state import Replan, TownState
 from helpers.town.undoing import all_or_nothing

@@ -10,12 +10,12 @@ from typing import Literal
 import networkx as nx
 
 from helpers import player
+from helpers.mind import Decision
 from helpers.player.records import scoring
 from helpers.settings import require
 from helpers.study import Study
 from helpers.town import measures
-from helpers.town.layout import DAY, TICK, Layout, hour_name, the
-from helpers.town.records import Decision
+from helpers.town.layout import DAY, TICK, Layout, the
 from helpers.town.resident import FIRST_DAY, Entry, Resident, moment
 from helpers.town.sandbox import Sandbox
 
@@ -24,7 +24,7 @@ TITLES = {
     "room": "Which room to use",
     "steps": "What to do there",
     "approach": "Whether to talk, and with whom",
-    "bring up": "Whether a memory is news",
+    "bring up": "What to bring up",
     "line": "What to say",
     "go on": "Whether to go on talking",
     "hour": "Which hour the news names",
@@ -52,15 +52,7 @@ def town_replay(town: Sandbox) -> player.Replay:
     require(isinstance(town, Sandbox), "The player shows a Sandbox, which keeps each decision with its prompt.")
     require(bool(town.track), "Nothing has happened in the town yet. Call its `run` first.")
     layout = town.layout
-    talks = [
-        player.Talk(
-            talk.place,
-            talk.people,
-            [player.Line(talk.at + turn * TICK / town.turns, *line) for turn, line in enumerate(talk.lines)],
-            talk.at + len(talk.lines) * TICK / town.turns,
-        )
-        for talk in town.talks
-    ]
+    talks = list(in_turn(town))
     models = ", ".join(dict.fromkeys(resident.agent.model.name for resident in town.residents))
     return player.Replay(
         layout.name,
@@ -72,7 +64,25 @@ def town_replay(town: Sandbox) -> player.Replay:
         list(events(town, talks)),
         facts(town, talks),
         note=f"The residents are simulated. Their words and choices come from the model {models}.",
+        titles=TITLES,
+        asides=[kind for kind in TITLES if kind not in MAIN_KINDS],
+        dated="{:%A %H:%M}".format,
     )
+
+
+def in_turn(town: Sandbox) -> Iterator[player.Talk]:
+    """A talk takes no time in the town. In the player, those of one tick share it out, so that each can be read."""
+    for minute, held in groupby(town.talks, lambda talk: talk.at):
+        meetings = sorted(held, key=lambda talk: talk.place)
+        count = sum(len(talk.lines) for talk in meetings)
+        times = [round(minute + TICK * turn / (count + 1), 4) for turn in range(1, count + 2)]
+        for talk in meetings:
+            lines = [player.Line(times.pop(0), *line) for line in talk.lines]
+            yield player.Talk(talk.place, talk.people, lines, times[0])
+
+
+def tick_of(talk: player.Talk) -> float:
+    return talk.lines[0].at // TICK * TICK
 
 
 def drawn_as(place: str, home: bool) -> Literal["home", "green", "building"]:
@@ -133,10 +143,10 @@ def way(layout: Layout, here: str, there: str, start: int, end: int) -> list[tup
     return [(start + (end - start) * part / gone[-1], place) for part, place in zip(gone, places, strict=True)]
 
 
-def decisions(name: str, town: Sandbox, talks: list[player.Talk]) -> list[player.Decision]:
-    """A talk takes no time in the town. In the player it takes up to a tick, so its decisions go with their lines."""
+def decisions(name: str, town: Sandbox, talks: list[player.Talk]) -> list[Decision]:
+    """A resident's decisions. Those of a talk go with their lines."""
     turns = {
-        talk.lines[0].at: [*(line.at for line in talk.lines if line.speaker == name), talk.until]
+        tick_of(talk): [*(line.at for line in talk.lines if line.speaker == name), talk.until]
         for talk in talks
         if name in talk.people
     }
@@ -144,26 +154,15 @@ def decisions(name: str, town: Sandbox, talks: list[player.Talk]) -> list[player
     shown = []
     for made in (made for made in town.decisions if made.agent == name):
         has_begun = made.kind == "line" or said[made.at]
-        shown.append(decision(made, turns[made.at][said[made.at]] if has_begun else made.at, town.sharpness))
+        shown.append(replace(made, at=turns[made.at][said[made.at]]) if has_begun else made)
         said[made.at] += made.kind == "line"
     return shown
 
 
 def changes_of_plan(name: str, town: Sandbox, talks: list[player.Talk]) -> dict[int, float]:
     """For each minute at which a resident planned again, when that is shown: after any talk of that minute."""
-    ends = {talk.lines[0].at: talk.until for talk in talks if name in talk.people}
+    ends = {tick_of(talk): talk.until for talk in talks if name in talk.people}
     return {replan.at: ends.get(replan.at, replan.at) for replan in town.replans if replan.agent == name}
-
-
-def decision(made: Decision, at: float, sharpness: float) -> player.Decision:
-    recalled = [player.Recalled.of(hit, f"{hit.memory.created:%A %H:%M}") for hit in made.recalled]
-    questions = [player.Question(made.prompt.system, made.prompt.text, recalled)]
-    title, aside = TITLES.get(made.kind, made.kind), made.kind not in MAIN_KINDS
-    shown = player.Decision(at, title, made.answer, made.chances, questions, aside=aside)
-    if made.kind != "where" or made.about is None:
-        return shown
-    basis = f"{shown.basis}, before the draw sharpens them by {sharpness:g}"
-    return replace(shown, title=f"{title} at {hour_name(made.about)}", due=made.about, basis=basis)
 
 
 def events(town: Sandbox, talks: list[player.Talk]) -> Iterator[player.Event]:

@@ -20,7 +20,8 @@ function timeAt(offset) {
 }
 
 function hourOf(time) {
-  if (IN_STEPS) return `step ${Math.floor(Math.min(time, LAST - 1))}`;
+  const step = Math.floor(Math.min(time, LAST - 1));
+  if (IN_STEPS) return run.steps[step] ?? `step ${step}`;
   const [hour, minute] = [Math.floor(time / 60) % 24, Math.floor(time % 60)];
   return `${hour % 12 || 12}:${String(minute).padStart(2, "0")}\u00a0${hour < 12 ? "am" : "pm"}`;
 }
@@ -40,11 +41,34 @@ function nextOf(times, time, way) {
   return ahead.reduce((best, other) => ((other - best) * way < 0 ? other : best), way > 0 ? LAST : FIRST);
 }
 
-// The time after some seconds of play. It never leaps over a line, and each line lasts long enough to be read.
-function advanced(time, seconds, fact) {
-  const heeded = fact ? lines.filter((line) => carries(fact, line)) : lines;
-  const spoken = heeded.filter((line) => line.at <= time && time < line.until);
-  const paces = spoken.map((line) => (line.until - line.at) / clamp(line.words.length / 22, 2, 7));
-  const pace = Math.min(fact ? HURRY * PACE : PACE, ...paces);
-  return played(Math.min(time + pace * seconds, heeded[countBy(time, heeded)]?.at ?? LAST));
+// A beat is a line or an event. Those of one moment come in turn, while the clock stands still.
+const beats = inOrder([...run.events, ...lines]);
+beats.forEach((beat, number) => Object.assign(beat, { number, time: played(beat.at) }));
+
+for (const fact of run.facts) {
+  fact.beats = inOrder(fact.tellings).filter((told) => told.teller || told.at > FIRST).map((told) =>
+    lines.find((line) => line.at === told.at && line.speaker === told.teller) ??
+    { at: told.at, time: played(told.at), who: told.who, title: "comes to know it.", text: told.words });
+  fact.beats = [...new Set(fact.beats)];
+}
+for (const actor of run.actors) actor.beats = beats.filter((beat) => involves(actor, beat));
+
+// The beats of the fact or the actor that is followed, or else all.
+const heeded = ({ fact, actor }) => (fact ?? actor)?.beats ?? beats;
+
+function nextBeat(among, { time, beat }, way) {
+  if (among.includes(beat)) return among[among.indexOf(beat) + way];
+  return way > 0 ? among.find((other) => other.time >= time) : among.findLast((other) => other.time < time);
+}
+
+const secondsToRead = (line) => clamp(line.words.length / 18, 2, 15);
+
+// The time after some seconds of play. It stops at each line that is heeded, for long enough to read it.
+function advanced(state, seconds) {
+  const { time, beat, read } = state;
+  if (beat?.talk && read + seconds < secondsToRead(beat)) return { time, beat, read: read + seconds };
+  const next = nextBeat(heeded(state).filter((each) => each.talk || each === beat), state, 1);
+  const reached = time + (state.fact ? HURRY : 1) * PACE * seconds;
+  if (next && next.time <= reached) return { time: next.time, beat: next, read: 0 };
+  return { time: played(reached), beat: null, read: 0 };
 }

@@ -2,7 +2,9 @@
 
 const MOST_STRETCH = 2.2;
 const MOST_NAMED = 70; // corners; any more are drawn as dots until the map is zoomed
-const BUILT_UP = run.places.some((place) => place.kind !== "corner");
+const isBuilt = (place) => place.kind !== "corner" && place.kind !== "node";
+const BUILT_UP = run.places.some(isBuilt);
+const NETWORK = run.places.some((place) => place.kind === "node");
 const view = { zoom: 1, shift: [0, 0], width: 0, height: 0, em: 16, scale: [1, 1], version: 0 };
 
 const extent = ["x", "y"].map((axis) => {
@@ -24,7 +26,7 @@ function fitView() {
   [view.width, view.height] = [stage.clientWidth, stage.clientHeight];
   view.em = clamp(Math.min(view.width / 42, view.height / 36), 9, 30);
   stage.style.fontSize = `${view.em}px`;
-  const margins = BUILT_UP ? [12, 10.5] : [9.5, 9.5];
+  const margins = BUILT_UP ? [12, 10.5] : NETWORK ? [7, 6] : [9.5, 9.5];
   const room = [view.width, view.height].map((size, i) => Math.max(size - margins[i] * view.em, 1) / extent[i].size);
   view.scale = room.map((scale) => view.zoom * Math.min(scale, Math.min(...room) * (run.to_scale ? 1 : MOST_STRETCH)));
   const slack = [view.width, view.height].map((size) => (size * (view.zoom - 1)) / 2);
@@ -48,30 +50,55 @@ const SHAPES = {
   },
 };
 
+const isDense = () => run.places.length > MOST_NAMED * view.zoom ** 2;
+const nameSize = () => Math.max(11, 1.15 * view.em);
+
+// The whole map on the screen. When it is zoomed, most of that lies outside the stage.
+const wholeMap = () => boxAround(onScreen({ x: extent[0].middle, y: extent[1].middle }), view.width * view.zoom, view.height * view.zoom);
+
+// Where a place's name stands: over its roof, and within the map.
+function nameBox(place) {
+  const [[x, y], whole] = [onScreen(place), wholeMap()];
+  const box = boxAround([x, y - 2.9 * view.em - 0.35 * nameSize()], widthOf(place.name, nameSize()) + 6, 1.3 * nameSize());
+  return { ...box, x: clamp(box.x, whole.x, whole.x + whole.width - box.width) };
+}
+
+// What nobody should stand on: the places, their names and the buttons.
+function landmarks() {
+  const { em } = view;
+  const buttons = view.zoom > 1 ? [] : [boxAround([view.width, view.height], 2 * (byId("zoom").offsetWidth + 10), 2 * (byId("zoom").offsetHeight + 10))];
+  return [...buttons, ...run.places.flatMap((place) => {
+    const [x, y] = onScreen(place);
+    if (isBuilt(place)) return [nameBox(place), boxAround([x, y - 1.4 * em], 4.8 * em, 2.8 * em)];
+    return place.kind === "corner" && !isDense() ? [boxAround([x, y], 2 * em, 2 * em)] : [];
+  })];
+}
+
 function building(place) {
   const parts = Object.entries(SHAPES[place.kind]).map(([part, d]) => svg("path", { class: part, d }));
-  return [svg("g", { transform: `scale(${view.em / 10})` }, parts), svg("text", { y: "-2.9em" }, place.name)];
+  const name = nameBox(place);
+  const label = { x: name.x + name.width / 2 - onScreen(place)[0], y: -2.9 * view.em, "font-size": nameSize() };
+  return [svg("g", { transform: `scale(${view.em / 10})` }, parts), svg("text", label, place.name)];
 }
 
 function corner(place) {
-  if (run.places.length > MOST_NAMED * view.zoom ** 2) return [svg("circle", { r: view.em / 4 })];
+  if (isDense()) return [svg("circle", { r: view.em / 4 })];
   return [svg("circle", { r: view.em * 1.05 }), svg("text", { y: "0.35em" }, place.name)];
 }
 
+// A network has no ground. Its ties run between the actors, and are drawn with them.
 function drawGround() {
+  if (NETWORK) return;
   const at = (place) => ({ class: place.kind, transform: `translate(${onScreen(place)})` });
   const roads = run.roads.map((ends) => pathThrough(ends.map((name) => places.get(name)))).join("");
-  const built = run.places.filter((place) => place.kind !== "corner");
-  const plot = (kind, grow) => built.map((place) =>
+  const plot = (kind, grow) => run.places.filter(isBuilt).map((place) =>
     svg("g", at(place), svg("ellipse", { class: kind, cy: view.em / 2, rx: view.em * 4.4 + grow, ry: view.em * 2.3 + grow })));
-  byId("ground").classList.toggle("dense", run.places.length > MOST_NAMED * view.zoom ** 2);
+  byId("ground").classList.toggle("dense", isDense());
   byId("ground").replaceChildren(
     ...plot("rim", view.em / 8),
     svg("path", { class: "kerb", d: roads }),
     svg("path", { class: "road", d: roads }),
     ...plot("plot", 0),
   );
-  byId("places").replaceChildren(
-    ...run.places.map((place) => svg("g", at(place), place.kind === "corner" ? corner(place) : building(place))),
-  );
+  byId("places").replaceChildren(...run.places.map((place) => svg("g", at(place), isBuilt(place) ? building(place) : corner(place))));
 }

@@ -1,46 +1,69 @@
 // The panel beside the map. It shows one actor, or one fact, or else everyone and what has happened so far.
 
-const MOST_IN_FEED = 40;
-const KEYS = "Space plays and pauses. ← → step, Page Up and Down go from event to event, + and − set the speed, " +
-  "F fills the screen, and Esc goes back to everyone.";
-const feed = inOrder([...talks.map((talk) => ({ at: talk.lines[0].at, talk })), ...run.events]);
+const MOST_IN_FEED = 60;
+const KEYS = "Space plays and pauses. ← → step, Page Up and Down go through each line and event, + and − set the " +
+  "speed, / finds someone, F fills the screen, and Esc goes back to everyone.";
 const part = (id) => html("div", { id });
 const heading = (text, ...more) => html("h3", {}, html("span", {}, text), more);
 const backButton = (act) => html("button.back", { onclick: act.back }, "‹ Back");
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function roster(act) {
-  return groups.map((group) => {
-    const team = run.actors.filter((actor) => groupOf(actor) === group);
-    const button = (actor, ...label) => html("button", { "aria-label": actor.name, onclick: () => act.choose(actor) }, label);
-    if (team.length === 1) return html("span.team", {}, button(team[0], face(team[0]), group));
-    return html("span.team.several", {}, face(team[0]), html("span", {}, group), team.map((actor, i) => button(actor, `${i + 1}`)));
+// Those whose names hold some letters, first those whose names begin so.
+function found(letters) {
+  const place = (actor) => plain(actor.name).indexOf(plain(letters.trim()));
+  return inOrder(run.actors.filter((actor) => place(actor) >= 0), (actor) => Math.sign(place(actor)));
+}
+
+function roster(shown, act) {
+  const button = (actor) =>
+    html("button", { "aria-label": actor.name, onclick: () => act.choose(actor) }, face(actor), html("span", {}, nameInGroup(actor)));
+  const teams = [...new Set(shown.map((actor) => actor.group))].map((group) =>
+    html("div.team", {}, group && html("small", {}, group), shown.filter((actor) => actor.group === group).map(button)));
+  return teams.length ? teams : html("p.note", {}, "Nobody has that name.");
+}
+
+function finder(act) {
+  const box = html("input", { id: "find", type: "search", placeholder: "Find someone", "aria-label": "Find someone", autocomplete: "off" });
+  const list = html("div.roster", {}, roster(run.actors, act));
+  box.addEventListener("input", () => refresh(list, [box.value], () => roster(found(box.value), act)));
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") box.blur();
+    if (event.key !== "Enter") return;
+    event.preventDefault(); // or it would also press the button that gets the focus next
+    if (found(box.value).length) act.choose(found(box.value)[0]);
+  });
+  return [box, list];
+}
+
+function said(name, beat, current, act, ...words) {
+  const attributes = { onclick: () => act.open(name, beat), "aria-current": beat === current };
+  return html("button.said", attributes, face(actors.get(name)), html("span", {}, html("b", {}, name), words));
+}
+
+// The newest first, with the lines of a talk together.
+function feedItems(past, current, act) {
+  return [...new Set(past.map((beat) => beat.talk ?? beat).reverse())].map((item) => {
+    const spoken = past.filter((beat) => beat.talk === item);
+    if (spoken.length) {
+      return html("li", {}, html("small", {}, `${dateOf(spoken[0].at)} · ${item.place}`),
+        spoken.map((line) => said(line.speaker, line, current, act, `: ${line.words}`)));
+    }
+    const words = [" ", html("em", {}, item.title), item.text && ` ${item.text}`];
+    return html("li.event", {}, html("small", {}, dateOf(item.at)),
+      item.who ? said(item.who, item, current, act, words) : html("p", { "aria-current": item === current }, words));
   });
 }
 
-function said(name, at, act, ...words) {
-  const actor = actors.get(name);
-  return html("button.said", { onclick: () => act.open(name, at) }, face(actor), html("span", {}, html("b", {}, name), words));
-}
-
-function feedItem({ at, talk, who, title, text }, time, act) {
-  if (talk) {
-    const spoken = talk.lines.filter((line) => line.at <= time).map((line) => said(line.speaker, line.at, act, `: ${line.words}`));
-    return html("li", {}, html("small", {}, `${dateOf(at)} · ${talk.place}`), spoken);
-  }
-  const words = [" ", html("em", {}, title), text && ` ${text}`];
-  return html("li.event", {}, html("small", {}, dateOf(at)), who ? said(who, at, act, words) : html("p", {}, words));
-}
-
-function showEveryone({ time }, act) {
+function showEveryone({ time, beat }, act) {
   refresh(byId("panel"), [], () => [
-    heading("Choose someone, to see why"), html("div.roster", {}, roster(act)),
-    heading("So far"), html("ul", { id: "feed" }),
+    heading("Choose someone, to see why"), finder(act),
+    beats.length > 0 && heading("So far"), html("ul", { id: "feed" }),
     html("p.note", {}, run.note), html("p.note.keys", {}, KEYS),
   ]);
-  const count = countBy(time, feed);
-  refresh(byId("feed"), [count, countBy(time, lines)], () => count
-    ? feed.slice(Math.max(0, count - MOST_IN_FEED), count).reverse().map((item) => feedItem(item, time, act))
-    : html("li.note", {}, "Nothing yet. Press play."));
+  const count = beats.includes(beat) ? beat.number + 1 : countBy(time, beats);
+  refresh(byId("feed"), [count, beat], () => count
+    ? feedItems(beats.slice(Math.max(0, count - MOST_IN_FEED), count), beat, act)
+    : beats.length > 0 && html("li.note", {}, "Nothing yet. Press play."));
 }
 
 function showFact({ time, fact }, act) {
@@ -68,10 +91,14 @@ function planRows(actor, time) {
 
 function showPlan(actor, time, act) {
   const rows = planRows(actor, time);
+  const open = (entry) => {
+    act.seek(entry.start);
+    byId("panel").scrollTop = 0;
+  };
   refresh(byId("plan"), rows.flat(), () => rows.length > 0 && [
     heading("Plan"),
     html("ul.plan", {}, rows.map(([entry, tense]) => html(`li.${tense}`, {},
-      html("button", { title: entry.activity, onclick: () => act.seek(entry.start) },
+      html("button", { title: entry.activity, onclick: () => open(entry) },
         html("small", {}, hourOf(entry.start)), html("span", {}, html("b", {}, entry.place), ` ${entry.activity}`))))),
   ]);
 }
@@ -87,31 +114,40 @@ function showDecision(actor, decision, act) {
       step("after", "Next decision", "›", actor.decisions[number + 1])),
     decision && decisionCard(actor, decision),
   ]);
-  if (["before", "after"].includes(focused)) byId(focused).focus({ preventScroll: true });
+  if (["before", "after"].includes(focused)) byId("decision").querySelector(byId(focused).disabled ? "h3 :enabled" : `#${focused}`)?.focus({ preventScroll: true });
 }
 
 function allDecisions(actor, act) {
   const open = (decision) => {
     act.pin(decision);
-    byId("panel").scrollTop = byId("decision").offsetTop;
+    byId("panel").scrollTop = 0;
   };
   const rows = actor.decisions.map((decision) => html("li", {}, html("button", { onclick: () => open(decision) },
-    html("small", {}, `${dateOf(dueOf(decision))} · ${decision.title}`), html("span", {}, decision.answer))));
+    html("small", {}, `${dateOf(dueOf(decision))} · ${titleOf(decision)}`), html("span", {}, decision.answer))));
   return rows.length > 0 && html("details.all", {}, html("summary", {}, `All ${rows.length} decisions`), html("ul", {}, rows));
 }
+
+// The decision that put an actor where it is: the latest that was made for a time.
+const whyHere = (actor, time) => actor.decisions.findLast((made) => made.about !== null && dueOf(made) <= time);
 
 function showActor({ time, actor, pinned }, act) {
   refresh(byId("panel"), [actor], () => html("div", { style: paintOf(actor) },
     html("div.who", {}, face(actor), html("h2", {}, actor.name), backButton(act)),
-    html("p.note", {}, actor.about), part("doing"), part("plan"), part("decision"), allDecisions(actor, act)));
-  const doing = actor.doing[countBy(time, actor.doing, (entry) => entry[0]) - 1]?.[1];
-  refresh(byId("doing"), [doing], () => doing);
+    html("p.note", {}, actor.about), part("doing"), part("values"), part("decision"), part("plan"), allDecisions(actor, act)));
+  const [doing, cause] = [valueAt(actor.doing, time), whyHere(actor, time)];
+  refresh(byId("doing"), [doing, cause], () => [
+    html("span", {}, doing), cause && html("button.why", { onclick: () => act.explain(cause) }, "Why here?")]);
+  const values = valuesOf(actor, time);
+  refresh(byId("values"), values.flat(), () => values.map(([name, value]) => html("span", {}, `${name} `, html("b", {}, value))));
   showPlan(actor, time, act);
   showDecision(actor, pinned ?? currentDecision(actor, time), act);
 }
 
 function drawPanel(state, act) {
-  const before = byId("panel").shown;
+  const panel = byId("panel");
+  const [before, hadFocus] = [panel.shown, panel.contains(document.activeElement)];
   (state.actor ? showActor : state.fact ? showFact : showEveryone)(state, act);
-  if (byId("panel").shown !== before) byId("panel").scrollTop = 0;
+  if (panel.shown === before) return;
+  panel.scrollTop = 0;
+  if (hadFocus) panel.focus({ preventScroll: true }); // so that Tab goes on from here, and ↑ ↓ scroll
 }

@@ -1,6 +1,6 @@
 // The state of the player, and the buttons and keys that change it.
 
-const state = { time: FIRST, playing: false, actor: null, fact: null, pinned: null };
+const state = { time: FIRST, playing: false, actor: null, fact: null, pinned: null, beat: null, read: 0, colour: firstColour };
 let frame = 0;
 
 function change(changes) {
@@ -14,27 +14,40 @@ function change(changes) {
 function playFrom(last) {
   frame = requestAnimationFrame((now) => {
     const seconds = clamp((now - last) / 1000, 0, 0.25) * Number(byId("speed").value);
-    const time = advanced(state.time, seconds, state.fact);
+    const next = seconds ? advanced(state, seconds) : state;
     playFrom(now);
-    change({ time, pinned: null, playing: time < LAST });
+    change({ ...next, pinned: null, playing: next.time < LAST || !!next.beat });
   });
 }
 
-const eventTimes = () => (state.fact?.tellings ?? feed).map((item) => item.at);
+const stopAt = (time, beat = null) => ({ time: played(time), beat, read: 0, pinned: null, playing: false });
 
 const act = {
-  toggle: () => change({ playing: !state.playing, time: state.time < LAST ? state.time : FIRST }),
-  seek: (time) => change({ time: played(time), pinned: null, playing: false }),
+  toggle: () => change({ ...(state.time < LAST || state.playing ? {} : stopAt(FIRST)), playing: !state.playing }),
+  seek: (time) => change(stopAt(time)),
   step: (way) => act.seek(nextOf(stops(), state.time, way)),
-  leap: (way) => act.seek(nextOf(eventTimes(), state.time, way)),
-  choose: (actor) => change({ actor: actor === state.actor ? null : actor, pinned: null }),
-  open: (name, at) => change({ actor: actors.get(name), time: played(at), pinned: null, playing: false }),
-  pin: (decision) => change({ pinned: decision, time: played(dueOf(decision)), playing: false }),
+  leap(way) {
+    if (!beats.length && !state.fact) return act.step(way);
+    const beat = nextBeat(heeded(state), state, way);
+    change(stopAt(beat?.time ?? (way > 0 ? LAST : FIRST), beat ?? (way > 0 && state.time === LAST ? state.beat : null)));
+  },
+  choose(actor) {
+    change({ actor: actor === state.actor ? null : actor, pinned: null });
+    if (view.zoom > 1) act.zoom(1); // brings the actor into view
+  },
+  open: (name, beat) => change({ ...stopAt(beat.at, beat), actor: actors.get(name) ?? null }),
+  pin: (decision, actor = state.actor) => change({ ...stopAt(dueOf(decision)), pinned: decision, actor }),
+  explain: (decision) => change({ pinned: decision, playing: false }),
+  colour: (colour) => change({ colour }),
   back: () => change(state.actor ? { actor: null, pinned: null } : { fact: null }),
+  find() {
+    change({ actor: null, fact: null, pinned: null });
+    byId("find").focus();
+  },
   follow(fact) {
     if (fact === state.fact) return change({ fact: null });
-    const time = played(Math.min(LAST, ...fact.tellings.map((told) => told.at)));
-    change({ fact, actor: null, pinned: null, time, playing: fact.tellings.some((told) => told.teller) });
+    const first = Math.min(LAST, ...fact.tellings.map((told) => told.at));
+    change({ ...stopAt(first), fact, actor: null, playing: fact.tellings.some((told) => told.teller) });
   },
   hasten(way) {
     const speed = byId("speed");
@@ -54,13 +67,14 @@ const act = {
   },
 };
 
-const along = (time) => `${(100 * offsetOf(time)) / LENGTH}%`;
+const along = (time) => `${((100 * offsetOf(time)) / LENGTH).toFixed(1)}%`;
 
 function drawControls() {
   const { time, playing, fact } = state;
   const [day, hour] = [spanAt(time).name, hourOf(time)];
   refresh(byId("now"), [day, hour], () => [day && html("span", {}, `${day} `), html("b", {}, hour)]);
-  refresh(byId("ticks"), [fact], () => [...new Set(eventTimes())].map((at) => html("i", { style: `left:${along(at)}` })));
+  refresh(byId("ticks"), [heeded(state)], () =>
+    [...new Set(heeded(state).map((beat) => along(beat.time)))].map((left) => html("i", { style: `left:${left}` })));
   byId("time").value = offsetOf(time);
   byId("time").setAttribute("aria-valuetext", dateOf(time));
   byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
@@ -74,19 +88,23 @@ function drawControls() {
 
 function draw() {
   drawControls();
-  drawStage(state, act.open);
+  drawCharts(state, act);
+  if (run.places.length) drawStage(state, act.open);
+  else drawBoard(state, act);
   drawPanel(state, act);
 }
 
 function layOut() {
+  if (!run.places.length) return draw();
   fitView();
   drawGround();
+  fitTokens();
   byId("stage").classList.toggle("zoomed", view.zoom > 1);
   draw();
 }
 
 const SHORTCUTS = new Map(Object.entries({
-  " ": act.toggle, k: act.toggle, f: act.fillScreen, Escape: act.back,
+  " ": act.toggle, k: act.toggle, f: act.fillScreen, Escape: act.back, "/": act.find,
   ArrowLeft: () => act.step(-1), ArrowRight: () => act.step(1),
   PageUp: () => act.leap(-1), PageDown: () => act.leap(1),
   Home: () => act.seek(FIRST), End: () => act.seek(LAST),
@@ -95,7 +113,7 @@ const SHORTCUTS = new Map(Object.entries({
 
 function onKey(event) {
   const shortcut = SHORTCUTS.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
-  if (!shortcut || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!shortcut || event.ctrlKey || event.metaKey || event.altKey || event.target.id === "find") return;
   event.preventDefault(); // so space never presses the button that was last clicked; Enter does
   shortcut();
 }
@@ -120,14 +138,16 @@ function begin() {
   };
   for (const [id, onclick] of Object.entries(clicks)) byId(id).addEventListener("click", onclick);
   byId("full").hidden = !document.fullscreenEnabled;
-  byId("earlier").hidden = byId("later").hidden = !feed.length;
+  byId("earlier").hidden = byId("later").hidden = !beats.length && !run.facts.length && !IN_STEPS;
   byId("time").max = LENGTH;
   byId("time").addEventListener("input", (event) => act.seek(timeAt(Number(event.target.value))));
   byId("spans").append(...run.spans.map((span) => html("span", { style: `flex:${span.end - span.start}` }, span.name)));
   byId("facts").append(...run.facts.map((fact) => html("button", { onclick: () => act.follow(fact) }, `${fact.name} `, html("small"))));
   byId("stage").addEventListener("pointerdown", onDrag);
   document.addEventListener("keydown", onKey);
-  makeTokens(act.choose);
+  byId(run.places.length ? "board" : "stage").hidden = true;
+  byId("stage").classList.toggle("network", NETWORK);
+  if (run.places.length) makeTokens(act.choose);
   layOut();
   new ResizeObserver(layOut).observe(byId("stage"));
 }

@@ -29,22 +29,24 @@ function countBy(time, items, timeOf = (item) => item.at) {
 
 const inOrder = (items, timeOf = (item) => item.at) => [...items].sort((a, b) => timeOf(a) - timeOf(b));
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const dueOf = (decision) => Math.max(decision.at, decision.due ?? decision.at);
+const dueOf = (decision) => Math.max(decision.at, decision.about ?? decision.at);
 const groupOf = (actor) => actor.group || actor.name;
 
-const run = unpack(JSON.parse(document.getElementById("records").textContent));
+const run = Object.fromEntries(unpack(JSON.parse(document.getElementById("records").textContent)));
 const places = new Map(run.places.map((place) => [place.name, place]));
 const actors = new Map(run.actors.map((actor) => [actor.name, actor]));
 const groups = [...new Set(run.actors.map(groupOf))];
+const titles = new Map(run.titles);
 const talks = run.talks.filter((talk) => talk.lines.length);
 const lines = inOrder(
   talks.flatMap((talk) => talk.lines.map((line, i) => ({ ...line, talk, until: talk.lines[i + 1]?.at ?? talk.until }))),
 );
 for (const actor of run.actors) actor.decisions = inOrder(actor.decisions, dueOf);
 
+const titleOf = (decision) => titles.get(decision.kind) ?? decision.kind;
+const involves = (actor, beat) => (beat.talk?.people ?? [beat.who]).includes(actor?.name);
 const linesAt = (time) => lines.filter((line) => line.at <= time && time < line.until);
-const carries = (fact, line) => fact.tellings.some((told) => told.at === line.at && told.teller === line.speaker);
-const currentDecision = (actor, time) => actor.decisions.findLast((made) => !made.aside && dueOf(made) <= time);
+const currentDecision = (actor, time) => actor.decisions.findLast((made) => !run.asides.includes(made.kind) && dueOf(made) <= time);
 
 // Where an actor is, in the map's own units. `place` is null on the way, and `passed` counts its track so far.
 function whereIs(actor, time) {

@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const chart = JSON.parse(byId("data").textContent);
 const svg = byId("map");
 const few = chart.marks.length <= 60;
+const RADIUS = few ? 11 : 6; // of a dot, in pixels
 const camera = { x: 0, y: 0, unit: 1 }; // the centre, and the length of a pixel
 let chosen = null;
 
@@ -16,7 +17,6 @@ function add(parent, tag, text = "", className = "") {
 }
 
 const trace = (points) => "M" + points.map(([x, y]) => `${x},${-y}`).join("L");
-const figure = (value) => (value === null ? "none" : Number.isInteger(value) ? `${value}` : value.toFixed(2));
 const brief = (name) => (name.length > 24 ? `${name.slice(0, 11)}…${name.slice(-12)}` : name);
 
 // The marks
@@ -33,29 +33,51 @@ const shapes = chart.marks.map((mark, i) => {
   }
   shape.setAttribute("tabindex", 0);
   shape.setAttribute("role", "button");
-  shape.addEventListener("click", () => choose(i));
-  shape.addEventListener("keydown", (event) => event.key === "Enter" && choose(i));
-  return { shape, isDot, tip: add(shape, "title"), label: few && isDot ? add(byId("labels"), "text") : null };
+  shape.addEventListener("click", () => visit(mark));
+  shape.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    visit(mark);
+  });
+  const label = few && isDot ? add(byId("labels"), "text") : null;
+  label?.addEventListener("click", () => visit(mark));
+  return { shape, isDot, tip: add(shape, "title"), label };
 });
 
-function choose(i) {
-  chosen = i;
-  shapes.forEach(({ shape }, j) => shape.classList.toggle("chosen", i === j));
-  const mark = chart.marks[i];
+byId("unplaced").hidden = !chart.unplaced.length;
+add(byId("unplaced"), "summary", `Rated, but with no position: ${chart.unplaced.length}`);
+byId("unplaced").open = chart.unplaced.length <= 10;
+for (const mark of chart.unplaced) add(byId("unplaced"), "button", mark.name).addEventListener("click", () => visit(mark));
+
+// On a phone the details lie under the map.
+function visit(mark) {
+  choose(mark);
+  byId("detail").firstChild.scrollIntoView({ block: "nearest" });
+}
+
+function addTable(parent, rows) {
+  if (!rows.length) return;
+  const table = add(parent, "table");
+  const [head, body] = [add(table, "thead"), add(table, "tbody")];
+  rows.forEach((cells, r) => {
+    const row = add(r ? body : head, "tr");
+    cells.forEach((cell, c) => add(row, r && c ? "td" : "th", cell));
+  });
+}
+
+function choose(mark) {
+  chosen = mark;
+  shapes.forEach(({ shape }, i) => shape.classList.toggle("chosen", chart.marks[i] === mark));
   const detail = byId("detail");
   detail.replaceChildren();
   add(detail, "h2", mark.name);
+  addTable(detail, mark.table);
   for (const photo of mark.photos) {
     const frame = add(detail, "figure");
     if (photo.src) Object.assign(add(frame, "img"), { src: photo.src, alt: photo.caption });
     add(frame, "figcaption", photo.caption);
+    addTable(frame, photo.table);
   }
-  const table = add(detail, "table");
-  const [head, body] = [add(table, "thead"), add(table, "tbody")];
-  mark.table.forEach((cells, r) => {
-    const row = add(r ? body : head, "tr");
-    cells.forEach((cell, c) => add(row, r && c ? "td" : "th", cell));
-  });
   const onTopic = (reason) => reason.topic === byId("topic").value;
   for (const reason of [...mark.reasons].sort((a, b) => onTopic(b) - onTopic(a))) {
     add(add(detail, "blockquote", reason.text), "div", reason.who, "quiet");
@@ -75,15 +97,44 @@ function colour() {
   const layer = layers.find((each) => each.view === byId("view").value);
   shapes.forEach(({ shape, isDot, tip, label }, i) => {
     shape.setAttribute(isDot ? "fill" : "stroke", layer.colours[i]);
-    tip.textContent = `${chart.marks[i].name}: ${figure(layer.values[i])}`;
-    if (label) label.textContent = `${brief(chart.marks[i].name)}: ${figure(layer.values[i])}`;
+    tip.textContent = `${chart.marks[i].name}: ${layer.values[i]}`;
+    if (label) label.textContent = `${brief(chart.marks[i].name)}: ${layer.values[i]}`;
   });
-  const [low, high] = layer.span;
   byId("meaning").textContent = layer.legend;
   byId("ramp").style.background = `linear-gradient(to right, ${layer.ramp.join(",")})`;
   byId("ticks").replaceChildren();
-  for (const tick of [low, (low + high) / 2, high]) add(byId("ticks"), "span", figure(tick));
-  if (chosen !== null) choose(chosen);
+  for (const tick of layer.ticks) add(byId("ticks"), "span", tick);
+  if (chosen) choose(chosen);
+  placeLabels();
+}
+
+// Each label goes on a side of its dot where it meets no other dot or label, with a line to it. One that finds no
+// room waits until the map is zoomed. Lengths are in pixels from the middle of the map.
+function placeLabels() {
+  const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+  const centres = chart.marks.map(({ points: [[x, y]] }) => [(x - camera.x) / camera.unit, (camera.y - y) / camera.unit]);
+  const taken = centres.map(([x, y]) => ({ x, y, across: RADIUS + 1, down: RADIUS + 1 }));
+  const meets = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
+  const inView = (box) => Math.abs(box.x) + box.across < svg.clientWidth / 2 && Math.abs(box.y) + box.down < svg.clientHeight / 2;
+  let leaders = "";
+  shapes.forEach(({ label }, i) => {
+    if (!label) return;
+    const [[x, y], across, down] = [centres[i], label.getComputedTextLength() / 2 + 2, 9];
+    const boxes = [6, 24, 42].flatMap((gap) => SIDES.map(([right, below]) => (
+      { x: x + right * (across + RADIUS + gap), y: y + below * (down + RADIUS + gap), across, down })));
+    const toDot = (box) => (centre) => Math.hypot(
+      Math.max(0, Math.abs(centre[0] - box.x) - across), Math.max(0, Math.abs(centre[1] - box.y) - down));
+    const nearestIsOwn = (box) => centres.every((other, j) => j === i || toDot(box)(other) > toDot(box)(centres[i]));
+    const box = boxes.find((box) => inView(box) && !taken.some((other) => meets(box, other)) && nearestIsOwn(box));
+    label.style.visibility = box ? "" : "hidden";
+    if (!box) return;
+    taken.push(box);
+    label.setAttribute("x", box.x);
+    label.setAttribute("y", box.y + 4);
+    leaders += `M${x},${y}L${Math.min(Math.max(x, box.x - across), box.x + across)},${Math.min(Math.max(y, box.y - down), box.y + down)}`;
+  });
+  byId("leaders").setAttribute("d", leaders);
+  for (const id of ["leaders", "labels"]) byId(id).setAttribute("transform", `translate(${camera.x},${-camera.y}) scale(${camera.unit})`);
 }
 
 // Moving about
@@ -91,11 +142,8 @@ function colour() {
 function look() {
   const [width, height] = [svg.clientWidth * camera.unit, svg.clientHeight * camera.unit];
   svg.setAttribute("viewBox", [camera.x - width / 2, -camera.y - height / 2, width, height].join(" "));
-  shapes.forEach(({ shape, isDot, label }, i) => {
-    const [x, y] = chart.marks[i].points[0];
-    if (isDot) shape.setAttribute("r", (few ? 13 : 6) * camera.unit);
-    if (label) label.setAttribute("transform", `translate(${x},${-y - 19 * camera.unit}) scale(${camera.unit})`);
-  });
+  for (const { shape, isDot } of shapes) if (isDot) shape.setAttribute("r", RADIUS * camera.unit);
+  placeLabels();
   const power = 10 ** Math.floor(Math.log10(200 * camera.unit));
   const metres = power * [5, 2, 1].find((step) => step * power <= 200 * camera.unit || step === 1);
   Object.assign(byId("scale"), { hidden: !chart.metres, textContent: `${metres.toLocaleString("en")} m · N ↑` });
@@ -126,6 +174,14 @@ svg.addEventListener("pointermove", (event) => {
   if (!event.buttons) return;
   camera.x -= event.movementX * camera.unit;
   camera.y += event.movementY * camera.unit;
+  look();
+});
+svg.addEventListener("keydown", (event) => {
+  const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
+  if (!way) return;
+  event.preventDefault();
+  camera.x += way[0] * 60 * camera.unit;
+  camera.y += way[1] * 60 * camera.unit;
   look();
 });
 byId("closer").addEventListener("click", () => zoom(1 / 1.5));
