@@ -15,6 +15,10 @@ def read(text, column=None):
     return read_comments("c.csv", column)
 
 
+def test_one_column_may_hold_commas_without_quotes():
+    assert read("sep=;\ncomment\nWell, no.\nFine") == ["Well, no.", "Fine"]
+
+
 def test_a_comment_is_not_taken_for_the_header():
     assert read_comments(CASES / "comments-header-word-inside.csv") == ["You are an idiot", "message", "Buy my stuff"]
     assert read("comment\nHi\ncomment\nBye") == ["Hi", "comment", "Bye"]

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import at_least, load_model
+from helpers import at_least, load_model, paths
 from helpers.community import read_comments
 from helpers.errors import FlaneurError, InputError
 from helpers.files import tables
 from helpers.mind import choose_cast, draw_people, read_cast
-from helpers.settings import check_length
+from helpers.settings import MOST, check_length
 from helpers.streets import osm, read_human_ratings
 
 CASES = Path(__file__).parent / "cases"
@@ -86,3 +86,9 @@ def test_any_file_gives_a_result_or_a_refusal(ending, text):
     for read in (read_cast, read_comments, lambda path: read_human_ratings(path, ["safety"], ["a.jpg"])):
         with suppress(FlaneurError):
             assert read(file) is not None
+
+
+def test_the_docs_state_the_limit_of_every_count():
+    rows = (paths.ROOT / "docs" / "formats.md").read_text("utf-8").splitlines()
+    for name, most in MOST.items():
+        assert any(name in row and f"| {most:,} " in row for row in rows), name

@@ -190,15 +190,18 @@ def open_table(
             fitting = _first_full(headers)
         if fitting:
             header = max(fitting, key=known)
-            found.append((header, chain(top[headers.index(header) + 1 :], grid.lines), grid.hidden))
+            below = top[headers.index(header) + 1 :]
+            # One column of prose has commas in some rows. A separator that occurs in none then keeps them whole.
+            prose = any_header and {len(cells) > len(header.names) for _, cells in below if cells} == {True, False}
+            found.append(((known(header), len(header.names), not prose), header, chain(below, grid.lines), grid))
     if not found:
         raise _no_header(path, columns, required, nearest, known)
-    header, body, hidden = max(found, key=lambda option: (known(option[0]), len(option[0].names)))
-    if header.separator == "sheet" and (sheets := sum(known(other) == known(header) for other, *_ in found)) > 1:
+    _, header, body, grid = max(found, key=lambda option: option[0])
+    if header.separator == "sheet" and (sheets := sum(known(other) == known(header) for _, other, *_ in found)) > 1:
         raise InputError(f"{path.name} has {sheets} sheets with these columns. Keep one.")
     if twice := [name for name in columns if header.names.count(name) > 1]:
         raise InputError(f"{path.name} has two columns that mean {twice[0]!r}. Remove or rename one.")
-    if left := hidden(header.line):
+    if left := grid.hidden(header.line):
         tell(path, f"left out what is hidden: {_listed(left)}.")
     header = replace(header, names=_numbered(header.names))
     return header, _rows(header, body)
@@ -221,10 +224,11 @@ def _width(header: Header) -> int:
 def _is_inside(header: Header, headers: list[Header]) -> bool:
     """Whether a row that holds one known word is a row of data: the one above it is as wide, and is no title."""
     at = headers.index(header)
-    if at == 0 or _width(above := headers[at - 1]) < _width(header):
+    if at == 0 or len((above := headers[at - 1]).titles) != len(header.titles) or _width(above) < _width(header):
         return False
     first = at == 1 or not _width(headers[at - 2])
-    return not (first and " " in above.titles[0] and not any(title.isdecimal() for title in header.titles))
+    a_title = first and re.search(r"\W", above.titles[0]) and not any(title.isdecimal() for title in header.titles)
+    return not a_title
 
 
 def _first_full(headers: list[Header]) -> list[Header]:

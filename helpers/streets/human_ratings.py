@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -157,7 +158,7 @@ def _topics(rows: Table, spellings: Mapping[str, str], first: str) -> tuple[str,
     """The column that says what each rating is of, if there is one, and the attribute that each of its labels means."""
 
     def meaning(label: str) -> str:
-        plain = full_name(PLACE_PULSE.get(label, label))
+        plain = full_name(PLACE_PULSE.get(label, unicodedata.normalize("NFKC", label)))
         named = spellings.get(plain) or spellings.get(COMPARATIVES.get(plain, plain.removeprefix("more_")), "")
         return named or (_asked_about(label, spellings) if label.endswith("?") else "")
 
