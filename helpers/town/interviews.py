@@ -1,8 +1,10 @@
 """What residents know is what they answer, checked against the log. Being asked changes nothing in them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from itertools import cycle, permutations
+from itertools import cycle
+from random import Random
 
 import networkx as nx
 import pandas as pd
@@ -12,18 +14,21 @@ from helpers.mind import Group
 from helpers.mind.memory import KINDS
 from helpers.models import Template
 from helpers.models.calls import YES_NO
-from helpers.report.wording import overlap
-from helpers.town.measures import ABLATIONS, acquaintance, diffusion_table, facts_of, flatten
+from helpers.models.controls import held
+from helpers.town.layout import DAY, Fact
+from helpers.town.measures import ABLATIONS, acquaintance, diffusion_table, facts_of
 from helpers.town.records import likeliest
-from helpers.town.resident import Resident
+from helpers.town.resident import Entry, Resident
 from helpers.town.sandbox import Sandbox
 
 TALKED = Template("interview: people", "Did {name} speak to you?")
-PLANNED = Template("interview: plans", 'Was this among your plans: "{text}"?')
-CONCLUDED = Template("interview: reflections", 'Did you have this thought: "{text}"?')
+MET = Template("quiz: people", "Have you had a conversation with {name} lately?")
+PLANNED = Template("quiz: plans", "Did you ever mean to be at {place} {when}?")
+HALVES, NOON = ("in the morning", "after midday"), 12 * 60
+TRIED = 10  # true questions on a topic, and false ones, among which a pair is sought
 HOAXES = ["Is a circus coming to town?", "Has a whale been seen in the river?", "Is the king visiting next week?"]
-NEEDS = {"news": "observation", "people": "observation", "plans": "plan", "reflections": "reflection"}
 RECALLED = 3  # memories for a question, by relevance alone
+Candidates = tuple[list[str], list[str]]  # true questions, and false ones
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,8 @@ class Probe:
 
 def ask(town: Sandbox, probes: Sequence[Probe], kinds: Sequence[str] = KINDS) -> pd.DataFrame:
     """Put the questions, with only some `kinds` of memory open. The `answer` shown is the one that is scored."""
-    agents, questions = Group(town[probe.agent].agent for probe in probes), [probe.question for probe in probes]
+    by_name = {resident.name: resident.agent for resident in town.residents}
+    agents, questions = Group(by_name[probe.agent] for probe in probes), [probe.question for probe in probes]
     choices = agents.choose(questions, YES_NO, k=RECALLED if kinds else 0, weights=(0, 0, 1), kinds=kinds)
     table = pd.DataFrame(map(astuple, probes), columns=["agent", "topic", "question", "truth"]).astype({"truth": bool})
     table["answer"] = pd.Series([likeliest(choice) for choice in choices], dtype=str)
@@ -70,15 +76,9 @@ def interviews_table(town: Sandbox) -> pd.DataFrame:
     return table[["agent", "question", "answer", "fact", "says_yes", "has_memory", "chance_of_yes", "recalled"]]
 
 
-def people_probes(town: Sandbox) -> list[Probe]:
-    """For each resident and each other one, whether they have talked."""
-    pairs = permutations(town.residents, 2)
-    return [Probe(me.name, "people", TALKED(name=other.name), other.name in me.talked) for me, other in pairs]
-
-
 def relationships(town: Sandbox) -> nx.Graph:
     """Those acquainted at the start, and those who talked and who both say so."""
-    talked = [(me, other) for me, other in permutations(town.residents, 2) if other.name in me.talked]
+    talked = [(me, town[name]) for me in town.residents for name in sorted(me.talked)]
     answers = ask(town, [Probe(me.name, "people", TALKED(name=other.name), True) for me, other in talked])
     remembered = {(me.name, other.name) for (me, other), yes in zip(talked, answers["right"], strict=True) if yes}
     graph = acquaintance(town, at_start=True)
@@ -86,44 +86,69 @@ def relationships(town: Sandbox) -> nx.Graph:
     return graph
 
 
-def own_and_others(town: Sandbox, topic: str, question: Template, texts: dict[Resident, list[str]]) -> list[Probe]:
-    """For each resident, its own texts as true questions. The false one is another's, the least like its memories."""
-    probes = []
-    for me, own in texts.items():
-        probes += [Probe(me.name, topic, question(text=text), True) for text in own]
-        remembered = " ".join(memory.text for memory in me.agent.memory)
-        others = [text for other in texts if other is not me for text in texts[other] if text not in remembered]
-        if others:
-            others = dice(town.seed, topic, me.name).sample(others, len(others))
-            least_alike = min(others, key=lambda text: overlap(text, remembered, 1))
-            probes.append(Probe(me.name, topic, question(text=least_alike), False))
-    return probes
+def on_news(town: Sandbox, known: list[Fact], named: list[str]) -> Candidates:
+    """What it has been told, in the words of the town's file. The false ones say the same of someone else."""
+    others = [fact.question.replace(fact.source, name) for fact in known for name in named if name != fact.source]
+    true = [fact.question for fact in known]
+    return true, [question for question in others if question not in {fact.question for fact in town.layout.facts}]
+
+
+def on_people(me: Resident, named: list[str]) -> Candidates:
+    """Those with whom it has talked, and those who are in its memory for another reason."""
+    unmet = [name for name in named if name != me.name and name not in me.talked]
+    return [MET(name=name) for name in me.talked], [MET(name=name) for name in unmet]
+
+
+def on_plans(me: Resident, stays: list[Entry]) -> Candidates:
+    """Places that it planned to be in, each with the half of the day in which it did, or in which it never did."""
+    begun = {(stay.place, HALVES[stay.start % DAY >= NOON]) for stay in stays}
+    lasted = begun | {(stay.place, HALVES[(stay.end - 1) % DAY >= NOON]) for stay in stays}
+    never = {(place, half) for place, _ in begun for half in HALVES} - lasted
+    true, false = ([PLANNED(place=me.calls(place), when=half) for place, half in sorted(s)] for s in (begun, never))
+    return true, false
+
+
+def nearness(question: str, resident: Resident) -> float:
+    """The largest share of a question's words that any one of a resident's memories has."""
+    return max((held(question, memory.text) for memory in resident.agent.memory), default=0.0)
+
+
+def matched(me: Resident, candidates: Candidates, rng: Random) -> tuple[str, ...]:
+    """A true and a false question that are equally near to a resident's memories, or nothing if no two are."""
+    trues, falses = (rng.sample(each, min(len(each), TRIED)) for each in candidates)
+    by_nearness = {nearness(question, me): question for question in falses}
+    return next(((true, by_nearness[near]) for true in trues if (near := nearness(true, me)) in by_nearness), ())
 
 
 def quiz(town: Sandbox) -> list[Probe]:
-    """For each resident and topic, one true and one false question, or none if the log cannot give both."""
-    steps = {r: sorted({e.activity for e in flatten(r.plan) if e.level == "step"}) for r in town.residents}
-    thoughts = {r: [m.text for m in r.agent.memory if m.kind == "reflection"] for r in town.residents}
-    probes = [Probe(p.agent, "news", p.question, p.truth) for p in news_probes(town)] + people_probes(town)
-    probes += own_and_others(town, "plans", PLANNED, steps) + own_and_others(town, "reflections", CONCLUDED, thoughts)
-    pools: dict[tuple[str, str], dict[bool, list[Probe]]] = {}
-    for probe in probes:
-        pools.setdefault((probe.agent, probe.topic), {True: [], False: []})[probe.truth].append(probe)
-    return [
-        dice(town.seed, "quiz", key, truth).choice(pool[truth])
-        for key, pool in pools.items()
-        if pool[True] and pool[False]
-        for truth in (True, False)
-    ]
+    """For each resident and topic, one true and one false question, where the log gives such a pair.
+
+    None quotes a memory, and the false one shares as many words with a memory as the true one does. So matching words
+    earns nothing.
+    """
+    heard, facts = diffusion_table(town), facts_of(town)
+    knowing = set(zip(heard["agent"], heard["fact"], strict=True))
+    anyone = re.compile("|".join(rf"(?<!\w){re.escape(resident.name)}(?!\w)" for resident in town.residents))
+    dropped: dict[str, list[Entry]] = {}
+    for replan in town.replans:
+        dropped.setdefault(replan.agent, []).extend(replan.dropped)
+    probes = []
+    for me in town.residents:
+        named = sorted({me.name, *(name for memory in me.agent.memory for name in anyone.findall(memory.text))})
+        topics = {
+            "news": on_news(town, [fact for fact in facts if (me.name, fact.name) in knowing], named),
+            "people": on_people(me, named),
+            "plans": on_plans(me, [*me.plan, *dropped.get(me.name, [])]),
+        }
+        for topic, candidates in topics.items():
+            pair = matched(me, candidates, dice(town.seed, "quiz", me.name, topic))
+            probes += [Probe(me.name, topic, question, question == pair[0]) for question in pair]
+    return probes
 
 
 def ablations_table(town: Sandbox) -> pd.DataFrame:
-    """The quiz, put to the full agent. Each ablation gets the questions that need a kind of memory that it lacks."""
+    """The quiz, put to the full agent, and again with each kind of memory hidden."""
     probes = quiz(town)
-    tables: list[pd.DataFrame] = []
-    for condition, kinds in ABLATIONS.items():
-        needed = [probe for probe in probes if kinds == KINDS or NEEDS[probe.topic] not in kinds]
-        if needed or not tables:
-            tables.append(ask(town, needed, kinds).assign(condition=condition))
+    tables = [ask(town, probes, kinds).assign(condition=condition) for condition, kinds in ABLATIONS.items()]
     columns = ["condition", "agent", "topic", "question", "truth", "chance_of_yes", "right", "answer", "recalled"]
     return pd.concat(tables, ignore_index=True)[columns]
