@@ -12,6 +12,7 @@ from .models import Page as Page
 from .models import load_embeddings as load_embeddings
 from .models import load_model as load_model
 from .notebooks import from_notebook as from_notebook
+from .player import watch as watch
 from .settings import at_least as at_least
 from .settings import parameters as parameters
 from .settings import require as require

@@ -40,7 +40,7 @@ def test_a_contrast_finds_a_planted_effect_and_noise_does_not_earn_it_however_ma
     [
         ({"seeds": 0}, "seeds is 0"),
         ({"seeds": [1, 1]}, "different"),
-        ({"seeds": 10**9}, "100,000"),
+        ({"seeds": 10**9}, "1,000"),
         ({"conditions": "sun"}, "by name"),
         ({"trial": lambda model, seed, condition: 3}, "dict of measures"),
         ({"executor": 4}, "executor is 4"),

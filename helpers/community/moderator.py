@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from helpers.chance import dice
 from helpers.community.forum import Forum, Message
 from helpers.errors import InputError
 from helpers.models import Model, Prompt, Template, load_model
@@ -72,12 +73,17 @@ def check_rules(
     chances = dict(zip(pairs, model.chances([Prompt(check, role) for check in checks]), strict=True))
     cuts = {rule: cut_above([chances[t, rule] for t in HARMLESS]) if cut is None else cut for rule in distinct}
     rows = [
-        (text, rule, chances[text, rule], chances[text, rule] > cuts[rule], cuts[rule], questions[rule])
+        (text, rule, chances[text, rule], is_over(chances[text, rule], cuts[rule], text), cuts[rule], questions[rule])
         for text in texts
         for rule in rules
     ]
     table = pd.DataFrame(rows, columns=["text", "rule", "chance", "flagged", "cut", "question"])
     return table.astype({"chance": float, "flagged": bool, "cut": float})
+
+
+def is_over(chance: float, cut: float, text: str) -> bool:
+    """A model with no view gives even chances, which is also the highest cut. Then a coin decides."""
+    return chance > cut or (chance == cut == 0.5 and dice("flag", text).random() < 0.5)
 
 
 def as_questions(model: Model, rules: list[str], goal: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ def parrot(call: Call) -> Any:
     if options is None:
         return said_back(call, memories or lines, cue=call.prompt.text.rpartition("\n\n")[2])
     if sorted(option.lower() for option in options) == YES_NO:
-        yes = 0.05 + 0.9 * max((held(lines[-1], line) for line in memories or lines[:-1]), default=0.5)
+        yes = 0.05 + 0.9 * max((held(lines[-1], line) for line in memories or lines[:-1]), default=0.0)
         return shares({option: yes if option.lower() == "yes" else 1 - yes for option in options})
     # An option that is a number in a list stands for that line's words.
     listed = {option: line for option in options for line in lines if line.startswith(f"{option}. ")}

@@ -162,6 +162,8 @@ class Finding:
             return f"{UNDECIDED}: too few to test"
         if self.p <= LEVEL:
             return OWN
+        if self.matches and 1 / (1 + len(self.controls["noise"])) > LEVEL:
+            return f"{UNDECIDED}: the controls had too few seeds"
         if self.reworded and any(self.holds) and not all(self.holds):
             return f"{UNDECIDED}: {self._held()}"
         for name, called in CALLED.items():
@@ -169,8 +171,6 @@ class Finding:
                 return f"{NOT}: {called} does as well"
         if not self.matches:
             return f"{UNDECIDED}: {self.lacking or 'give a function of the model, so that the controls can run'}"
-        if 1 / (1 + len(self.controls["noise"])) > LEVEL:
-            return f"{UNDECIDED}: the controls had too few seeds"
         needed = self.seeds_needed
         count = f"about {needed}" if needed <= 1000 else "over 1,000"
         drawn = self.matches["blind"].spread > TIE  # or else nothing is drawn, and the seed changes nothing

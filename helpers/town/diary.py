@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from helpers.mind import NOBODY, Decision, Group, Memory
 from helpers.models import Template
+from helpers.models.controls import Control
 from helpers.town.layout import DAY, Layout, hour_name
 from helpers.town.records import likeliest, record
 from helpers.town.resident import Resident, moment
@@ -34,19 +35,20 @@ def enter(news: Sequence[News], layout: Layout, now: int) -> list[Decision]:
     hours = {hour_name(start): start for start in layout.hours()}
     decisions = read(news, HOUR, [*hours, NO_HOUR], "hour", now)
     answered = zip(news, decisions, strict=True)
-    timed = [(item, hours[said.answer]) for item, said in answered if said.answer in hours and is_sure(said)]
+    timed = [(item, hours[said.answer]) for item, said in answered if said.answer in hours and is_sure(said, item)]
     days = read([item for item, _ in timed], WHICH_DAY, ["today", TOMORROW, *WEEK, DAILY, NO_DAY], "day", now)
     for (item, start), said in zip(timed, days, strict=True):
         # What has no sure day may be a habit, so it can still come to mind at any hour.
-        if said.answer not in (DAILY, NO_DAY) and is_sure(said):
+        if said.answer not in (DAILY, NO_DAY) and is_sure(said, item):
             item.resident.dated.add(item.memory.id)
         if said.answer != DAILY:
             item.resident.diary[item.memory.id] = start + DAY * days_from_first(said.answer, layout.day_of(now) - 1)
     return decisions + days
 
 
-def is_sure(said: Decision) -> bool:
-    return said.chances[said.answer] >= SURE
+def is_sure(said: Decision, item: News) -> bool:
+    """A control is sure of nothing, and keeps a diary all the same."""
+    return said.chances[said.answer] >= SURE or isinstance(item.resident.agent.model, Control)
 
 
 def read(news: Sequence[News], question: Template, options: list[str], kind: str, now: int) -> list[Decision]:

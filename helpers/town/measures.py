@@ -6,9 +6,9 @@ from itertools import permutations
 import networkx as nx
 import pandas as pd
 
+from helpers.mind import Decision
 from helpers.mind.memory import KINDS
 from helpers.town.layout import DAY, Fact, minute_of
-from helpers.town.records import Decision
 from helpers.town.resident import Entry, Resident, moment
 from helpers.town.state import TownState
 
