@@ -16,7 +16,7 @@ CASES = paths.ROOT / "tests" / "cases"
 CAST = "from helpers.mind import read_cast; print(len(read_cast(sys.argv[1])), 'person')"
 STREETS = "from helpers.streets.osm import from_file; from_file(sys.argv[1], ['residential'])"
 COMMAND = "from helpers.cli.main import main; main(sys.argv[1:])"
-INPUTS = {
+INPUTS: dict[str, list[object]] = {
     "xlsx with a bold cell far away": [CAST, CASES / "cast-bold-far-cell.xlsx"],
     "xlsx with 5 million merged cells": [CAST, CASES / "cast-merged-cells.xlsx"],
     "YAML of 10 billion values, by aliases": [CAST, CASES / "cast-aliases.yaml"],

@@ -40,6 +40,8 @@ def test_other_figures_stay():
             "In 2019 Main Street was closed.",
             "0.00012345678",
             "call 911",
+            "2015:08:11 11:34:59",
+            "https://example.org/photos/5812293067/",
             "sk-learn-is-a-library-of-ours",
             "31.000.000",
         ),

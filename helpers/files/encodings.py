@@ -14,8 +14,8 @@ WESTERN = "Windows-1252"
 # chardet alone takes three in ten short Western files for others: Hélène for Hélčne. So the Western reading stands,
 # unless it spells as no Western language does: £ucja, Èâàí, Dvoøák, Ayþe, RenŽ.
 FOREIGN = re.compile(
-    r"[a-z]{2}[£¥¯¹³¼½¾±¶†‡ˆ‰¿‘ŽŸ]|[£¥¯¹³¼½¾±¶†‡ˆ‰Ÿ][a-z]|[^\x00-\x7f’“”«»…–—\xa0]{3}|[ýÝ\ufffd]"
-    r"|[a-z]þ|õ(?!e)|[ìòù]\w|ø[áí]|[ñç][b-df-hj-np-tv-z]|[kz][èû]|[uo]è[a-z]r[a-z]"
+    r"[a-z]{2}[£¥¯¹³¼½¾±¶‰¿‘ŽŸ]|[£¥¯¹³¼½¾±¶‰ŸªÐ][a-z]|[†‡ˆýÝ\ufffd]|\w•|[^\x00-\x7f’“”«»…–—\xa0]{3}"
+    r"|[a-z]þ|õ(?!e)|œ[^uid]|[ìòù]\w|ø[áí]|[ñç][b-df-hj-np-tv-z]|[kz][èû]"
 )
 
 

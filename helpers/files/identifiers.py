@@ -18,7 +18,7 @@ _PHONES = (
     r"(?!\d\d[./-]\d\d[./-](?:19|20)\d\d\b)(?<!\d )00?[1-9](?:[ ./-]?\d){7,11}",  # 020 7946 0958, and not a date
     r"\(0\d{1,4}\)(?:[ .-]?\d){6,9}",  # (020) 7946 0958
     r"(?!\d\d[01]-[1-9]\d\d[09])[2-9]\d\d-\d{4}",  # 555-0101, and not a range such as 500-1000
-    r"[1-9]\d{9,11}(?<!000)",  # 2025550101, and not a round amount
+    r"(?<![/=#-])[1-9]\d{9,11}(?<!000)",  # 2025550101, and not a round amount or a part of a link
 )
 _STREETS = "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Boulevard|Blvd|Court|Close|Crescent|Terrace|Way|Place|Square"
 _BEFORE, _AFTER = r"(?<![\w$€£])(?<!\d[.,])", r"(?![.,]?\d)(?!\w)"  # so that no part of a longer number matches
@@ -28,7 +28,7 @@ KINDS = {
     "account number": rf"{_BEFORE}(?:[A-Z]{{2}}\d\d(?: ?[A-Z\d]{{4}}){{3,7}}(?: ?\d{{1,3}})?"
     rf"|[3-6]\d{{3}}(?:[ -]?\d{{4}}){{3}}|\d{{3}}-\d\d-\d{{4}}){_AFTER}",
     "IP address": rf"{_BEFORE}(?:(?=[\d.]{{9}})(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?=\d)|\b)){{4}}(?<=\d)"
-    rf"|[\da-f]{{4}}(?:::?[\da-f]{{1,4}}){{2,7}}){_AFTER}",
+    rf"|(?=[\da-f:]{{4,30}}::|(?:\w{{1,4}}:){{7}})[\da-f]{{4}}(?:::?[\da-f]{{1,4}}){{1,7}}){_AFTER}",
     "phone number": rf"{_BEFORE}(?:{'|'.join(_PHONES)}){_AFTER}",
     "address": rf"{_BEFORE}(?<![Ii]n )(?<![Ss]ince )\d{{1,5}}[A-Za-z]?,? "
     rf"(?:[A-Z][\w'.-]{{0,30}} ){{1,3}}(?:{_STREETS})\b",
