@@ -3,6 +3,7 @@ import gc
 import shutil
 from pathlib import Path
 
+import huggingface_hub.constants  # noqa: F401  It reads the environment once, which must be before `isolated`.
 import matplotlib
 import numpy as np
 import pytest
@@ -41,6 +42,7 @@ def isolated(tmp_path, monkeypatch, request):
     monkeypatch.setenv("FLANEUR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("FLANEUR_OFFLINE", "1")
     monkeypatch.setenv("FLANEUR_RETRY_SECONDS", "0.01")
+    monkeypatch.setenv("FLANEUR_CONTROL_SEEDS", "1")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(scope, "study", None)
     template.use_wording({})

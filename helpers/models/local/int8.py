@@ -18,7 +18,6 @@ from helpers.models.local.kernels import Portable, Weights, best_kernel, steps
 BLOCK = 64  # channels that are rotated together
 # A processor with only AVX2 adds pairs of products in 16 bits. Weights of at most this typical size seldom overflow it.
 TYPICAL = 27
-TILE = 100_000  # inputs that one core rounds at a time
 
 
 @cache
@@ -62,16 +61,10 @@ class Int8(nn.Module):
         self.offset = None if bias is None else bias.detach().float()
         self.weight = torch.empty(0)  # some networks ask their layers' weights for the type of input
 
-    def round(self, x: Tensor) -> tuple[Tensor, ...]:
-        """A few rows at a time, which stay in the processor's cache from one step to the next."""
-        rows = max(1, TILE * torch.get_num_threads() // x.shape[1])
-        tiles = [self.kernel.round(rotate(tile * self.balance)) for tile in x.split(rows)]
-        return tuple(torch.cat(parts) for parts in zip(*tiles, strict=True))
-
     def forward(self, x: Tensor) -> Tensor:
         seen, balance, rounded = Int8.last
         if seen is not x or not torch.equal(balance, self.balance):
-            rounded = self.round(x.reshape(-1, x.shape[-1]))
+            rounded = self.kernel.round(rotate(x.reshape(-1, x.shape[-1]) * self.balance))
             Int8.last = x, self.balance, rounded
         y = self.kernel(rounded).view(*x.shape[:-1], -1)
         return y if self.offset is None else y.add_(self.offset)

@@ -15,7 +15,7 @@ from torch import Tensor
 LARGEST = 127
 MIDDLE = 128  # the x86 kernels take unsigned inputs, in which this stands for zero
 Weights = dict[str, Tensor]
-Rounded = tuple[Tensor, ...]  # each with a row for each row of the inputs
+Rounded = tuple[Tensor, ...]
 
 
 def steps(x: Tensor) -> Tensor:
@@ -96,7 +96,7 @@ class OneDnn(Portable):
         """In one pass, each row becomes bytes, followed by its step and its lowest value as two floats."""
         rows = torch.ops.quantized.embedding_bag_byte_prepack(x)
         step, lowest = rows[:, -8:].contiguous().view(torch.float32).unbind(1)
-        return rows[:, :-8], step[:, None], lowest[:, None]
+        return rows[:, :-8].contiguous(), step[:, None], lowest[:, None]
 
     def product(self, unsigned: Tensor) -> Tensor:
         """The bare product."""
