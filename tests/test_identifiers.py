@@ -5,13 +5,18 @@ from pathlib import Path
 
 import pytest
 
+from helpers import load_agent, load_model
 from helpers.community import read_comments
 from helpers.errors import InputError
+from helpers.files import inputs
 from helpers.files.copies import without_identifiers
 from helpers.files.identifiers import is_identifier, read_redacted, redact
 from helpers.files.tables import read_table
 from helpers.files.workbooks import as_workbook
+from helpers.gaze import read_traces
 from helpers.mind import Persona, read_cast
+from helpers.streets import read_human_ratings
+from tests.scripted import Words
 
 CASES = Path(__file__).parent / "cases"
 FOUND = {
@@ -121,3 +126,32 @@ def test_a_copy_keeps_photos_places_and_raters_apart():
         without_identifiers(Path("r.csv")).split()
         == b"photo,lat,rater 1234567891,52.3712,person 1 b,52.3713,person 2".split()
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("comment,contact\nHi,a@example.org", read_comments),
+        ("photo,safety,by\na,4,a@example.org", lambda file: read_human_ratings(file, ["safety"], ["a"])[0].to_csv()),
+        ("t,qx,qy,qz,qw,participant\n0,0,0,0,1,a@example.org", lambda file: str(read_traces(file))),
+    ],
+    ids=["comments", "ratings", "traces"],
+)
+def test_identifiers_in_a_column_that_is_not_used_keep_the_file_itself_from_travelling(text, read):
+    (file := Path("t.csv").absolute()).write_text(text)
+    Path("copy.csv").write_bytes(copy := without_identifiers(file))
+    assert read(file) == read("copy.csv") and b"example.org" not in copy
+    inputs.forget()
+    read(file)
+    assert [each.holds for each in inputs.so_far() if each.path == file] == ["identifiers"]
+
+
+def test_another_projects_agent_comes_without_them():
+    node = {"node_id": 0, "node_type": "observation", "importance": 5, "created": 0, "last_retrieved": 0}
+    Path("al/memory_stream").mkdir(parents=True)
+    Path("al/memory_stream/nodes.json").write_text(json.dumps([node | {"content": "Call 555-0101."}]))
+    Path("al/scratch.json").write_text(json.dumps({"first_name": "Al", "age": 9, "street_address": "3 Elm Row"}))
+    al = load_agent("al", Words(), load_model("blind"))
+    assert al.persona == Persona("Al", 9) and [memory.text for memory in al.memory] == ["Call [phone number]."]
+    with pytest.raises(InputError, match="agent's folder"):
+        without_identifiers(Path("al/scratch.json"))

@@ -24,11 +24,10 @@ def read_comments(path: str | Path, column: str | None = None) -> list[str]:
     rows = read_table(existing(path, holds="people"), dict.fromkeys(names, ()), [], any_header=True)
     name = _text_column(rows, column)
     rows.report(used=[name])
-    alone = Table(rows.header.only([rows.header.names.index(name)]), rows)
-    for row in alone:
+    for row in rows:
         if len(row[name]) > MAX_LENGTH:
             raise row.error(f"the comment is over the limit of {MAX_LENGTH:,} characters. Shorten or remove it.")
-    return [row[name] for row in alone.screened(keep=[name]) if row[name]]
+    return [row[name] for row in rows.screened(keep=[name]) if row[name]]
 
 
 def _named(rows: Table, column: str) -> list[str]:

@@ -7,25 +7,30 @@ import re
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from helpers.errors import InputError
 from helpers.files import identifiers, records
 from helpers.files.tables import Table, read_table
 
 PROSE = (".txt", ".md", ".vtt", ".srt")
+AGENTS = ("agent.json", "scratch.json", "nodes.json")
 PHOTO = ("photo", "scene", "image", "file", "filename", "file_name", "picture", "node", "path")
 PHOTO_IDS = ("photo_id", "image_id", "location_id")
 NAMES = ("name", "full_name", "first_name", "surname", "last_name")
 MEASURES = r"(gps_)?(lat|lon|lng|long|latitude|longitude)|study_id|t|time"
-KNOWN = (*PHOTO, *PHOTO_IDS, *NAMES, "age", "gender", "text", "comment", "rater", "qw")
+PEOPLE, RATED = {*NAMES, "age", "gender", "text", "comment"}, {"rater", "rating", "qw"}
+KNOWN = (*PHOTO, *PHOTO_IDS, *PEOPLE, *RATED)
 
 
 def without_identifiers(path: Path) -> bytes:
     """A table or a text in its own format, less what its reader leaves out. It reads as the file itself does."""
+    if path.name.endswith(AGENTS):
+        raise InputError(f"{path} is part of an agent's folder, of which no such copy can be made.")
     with redirect_stdout(io.StringIO()):
         if path.suffix.lower() in PROSE:
             return identifiers.read_redacted(path).encode()
         table = read_table(path, dict.fromkeys(KNOWN, ()), [], any_header=True)
         names = set(table.header.names)
-        measured = names & {*PHOTO, *PHOTO_IDS, "qw"} and not names & {*NAMES, "age", "gender", "text", "comment"}
+        measured = names & {*PHOTO, *PHOTO_IDS, "qw"} and (names & RATED or not names & PEOPLE)
         table = _numbered(table) if measured else table.screened(keep=[] if names & set(NAMES) else _labels(table))
     header = table.header
     top = [header.titles, header.wordings, ['{"ImportId":""}']] if header.wordings else [header.titles]

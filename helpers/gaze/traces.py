@@ -2,13 +2,14 @@
 
 from array import array
 from collections import defaultdict
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from helpers.errors import InputError
-from helpers.files.tables import Header, Row, full_name, open_table
+from helpers.files.tables import Header, Row, Table, full_name, open_table
 from helpers.files.text import existing, tell
 from helpers.gaze.scene import CONDITIONS, DT
 
@@ -33,7 +34,10 @@ def read_traces(path: str | Path) -> dict[tuple[str, str], list[Any]]:
     header, rows = open_table(existing(path, holds="people"), COLUMNS, NUMBERS)
     series: dict[tuple[str, ...], array[float]] = defaultdict(lambda: array("d"))  # compact, for millions of rows
     labels = [name for name in LABELS if name in header.names]
-    for row in rows:
+    first = list(islice(rows, 200))
+    others = header.only([at for at, name in enumerate(header.names) if name not in NUMBERS])
+    Table(others, first).screened(keep=LABELS)  # for its line, and so that only a copy may travel
+    for row in chain(first, rows):
         series[tuple([row[name].lower() for name in labels])].extend(_sample(row))
     if not series:
         raise InputError(f"{header.path.name} has a header and no rows. Add some.")

@@ -88,8 +88,9 @@ def read_human_ratings(
     topic, topics = _topics(rows, spellings, scales[0].name) if long else ("", {})
     rows.report(used=["photo", "rater", *(["rating", *filter(None, [topic])] if long else wide)])
 
-    raters = identifiers.numbered(typed := [row["rater"] for row in rows])
-    identifiers.report(rows.header.path, [], sum(a != b for a, b in zip(typed, raters, strict=True)))
+    raters = identifiers.numbered([row["rater"] for row in rows])
+    others = [at for at, name in enumerate(rows.header.names) if name not in ("photo", "rating", topic, *wide)]
+    Table(rows.header.only(others), rows).screened(keep=["rater"])  # for its line, and so that only a copy may travel
     match, records, strangers = matcher(scenes), [], []
     for row, rater in zip(rows, raters, strict=True):
         if not (scene := match(row)):
