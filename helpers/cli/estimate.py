@@ -1,5 +1,6 @@
 """`flaneur estimate`: rehearse notebooks, and report what they would need."""
 
+import math
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,45 +9,74 @@ from typing import Any
 from helpers.cli.execute import execute
 from helpers.cli.job import Job
 from helpers.cli.stopping import Brake
+from helpers.models.meter import DEFAULT_USD
+
+TAKES = 3  # rehearsals of a run in which many answers must be guessed
+MARGIN = 1.4  # a range reaches so many times below the lowest take, and above the highest
+AMOUNTS = ("calls", "read", "written", "usd", "minutes")
+Need = dict[str, tuple[float, float]]  # the range of each amount; NaN if it is unknown
 
 
-def tallies(notebook: Path, parameters: Mapping[str, Any], brake: Brake | None = None) -> list[dict[str, Any]]:
-    """For each model that would be called live: calls, tokens read and written, and dollars or minutes."""
+def rehearse(notebook: Path, parameters: Mapping[str, Any], take: int, brake: Brake | None) -> dict[str, Any]:
+    """The tally of each model that would be called live, by its name."""
     with tempfile.TemporaryDirectory() as scratch:
-        run = execute(notebook, parameters, Path(scratch), {"FLANEUR_ESTIMATE": "1"}, progress=False, brake=brake)
-    return [tally for tally in run.get("estimate", []) if tally["calls"]]
+        environment = {"FLANEUR_ESTIMATE": str(take)}
+        run = execute(notebook, parameters, Path(scratch), environment, progress=False, brake=brake)
+    tallies = {tally["model"]: tally for tally in run.get("estimate", []) if tally["calls"]}
+    return tallies | ({"Street View": {"usd": run["cost"]}} if run.get("cost") else {})
+
+
+def needs(notebook: Path, parameters: Mapping[str, Any], brake: Brake | None = None) -> dict[str, Need]:
+    """For each model that would be called live: calls, tokens read and written, and dollars or minutes."""
+    takes = [rehearse(notebook, parameters, 1, brake)]
+    guessed, calls = (sum(tally.get(name, 0) for tally in takes[0].values()) for name in ("guessed", "calls"))
+    if guessed > calls / 10:
+        takes += [rehearse(notebook, parameters, take, brake) for take in range(2, TAKES + 1)]
+    models = dict.fromkeys(model for take in takes for model in take)
+    return {
+        model: {amount: spanning([take.get(model, {}).get(amount, 0) for take in takes]) for amount in AMOUNTS}
+        for model in models
+    }
+
+
+def spanning(values: Sequence[Any]) -> tuple[float, float]:
+    return (math.nan, math.nan) if None in values else (min(values) / MARGIN, max(values) * MARGIN)
+
+
+def together(parts: Sequence[Need]) -> Need:
+    return {name: (sum(part[name][0] for part in parts), sum(part[name][1] for part in parts)) for name in AMOUNTS}
 
 
 def estimate(jobs: Sequence[Job], brake: Brake | None = None) -> str:
-    lines, everything = [], []
+    lines: list[str] = []
+    everything: list[Need] = []
     for notebook, name, parameters in jobs:
-        needs = tallies(notebook, parameters, brake)
-        everything += needs
-        lines.append(f"{name}:" + ("" if needs else " every call is recorded."))
-        lines += [f"  {t['model']}: {amounts([t])}" for t in needs]
-    lines.append(f"Total: {amounts(everything)}")
-    if everything:
-        lines.append(
-            "A run's course depends on the answers, and a reasoning model writes far more. "
-            "Set budget_usd for a hard cap."
-        )
+        own = needs(notebook, parameters, brake)
+        everything += own.values()
+        lines.append(f"{name}:" + ("" if own else " every call is recorded."))
+        lines += [f"  {model}: {in_words(need)}" for model, need in own.items()]
+    lines.append(f"Total: {in_words(together(everything))}")
+    if any(need["usd"][1] for need in everything):
+        budget = jobs[0].parameters.get("budget_usd")
+        cap = DEFAULT_USD if budget is None else budget
+        lines.append(f"A reasoning model writes far more. Priced calls stop at ${cap:g}, which budget_usd sets.")
     return "\n".join(lines)
 
 
-def amounts(parts: Sequence[Mapping[str, Any]]) -> str:
-    def total(name: str, hosted: bool | None = None) -> Any:
-        values = [part[name] for part in parts if hosted in (None, part["hosted"])]
-        return None if None in values else sum(values)
+def in_words(need: Need) -> str:
+    def span(amount: str, form: str = "{:,.0f}", least: float = 0) -> str:
+        low, high = (form.format(float(f"{max(end, least):.3g}")) for end in need[amount])
+        return low if low == high else f"{low} to {high}"
 
-    words = [f"{total('calls'):,} calls", f"{total('read'):,} tokens read", f"{total('written'):,} written"]
-    words.append(
-        "price unknown (give -p price READ,WRITTEN in dollars a million tokens)"
-        if total("usd") is None
-        else f"${total('usd'):.4f}"
-    )
-    if not all(part["hosted"] for part in parts):
-        minutes = total("minutes", hosted=False)
-        words.append(
-            "local time unknown" if minutes is None else f"about {max(minutes, 1):.0f} min on two recent cores"
-        )
+    words = [f"{span('calls')} calls"] if need["calls"][1] or not need["usd"][1] else []
+    if need["read"][1]:
+        words.append(f"{span('read')} tokens read, {span('written')} written")
+    if math.isnan(need["usd"][1]):
+        words.append("price unknown (give -p price READ,WRITTEN in dollars a million tokens)")
+    elif need["usd"][1]:
+        words.append(span("usd", "${:.2f}" if need["usd"][0] >= 1 else "${:.4f}"))
+    if math.isnan(need["minutes"][1]):
+        words.append("local time unknown")
+    elif need["minutes"][1]:
+        words.append(f"{span('minutes', least=1)} min on two recent cores")
     return ", ".join(words)

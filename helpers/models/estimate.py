@@ -2,24 +2,31 @@
 
 import bisect
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from helpers.chance import dice, digest
-from helpers.errors import InputError
 from helpers.models.calls import YES_NO, Call, Reply
-from helpers.models.embeddings import pack
 from helpers.models.journal import Entry, Journal, recording, recordings
 from helpers.models.prices import picture_tokens
 from helpers.models.source import SIZES, Source
+from helpers.models.stand_ins import VECTORS, StandIns, width_of
 
-VECTORS = ("embed", "encode")  # the verbs that answer with one
-CHARACTERS = 4.0  # in a token of English
-WRAPPING = 18  # tokens of chat markup and of the instruction on how to answer
-# Seconds on two recent cores in float32, for each GB of a model's download.
+# Tokenizers differ little on English: a token is a short word, up to three digits, or a run of marks.
+_TOKEN = re.compile(r"[A-Za-z]{1,10}|\d{1,3}|[^\W\d_]{1,2}|[^\w\s]+\n*|\n+")
+WRAPPING = {"choose": 25, "rate": 30, "write": 18}  # tokens of chat markup, and of the instruction on how to answer
+MOST_ORDERS = 16  # in which a local model reads a list of options
+LOCAL_PICTURE = 64  # tokens
+EMBEDDED_AT_ONCE = 64
+# Seconds on two recent cores, for each GB of a model's download.
 READ, WRITE, WRITE_BATCHED, LOOK = 0.0037, 0.06, 0.012, 2.5
+
+
+def tokens_in(text: str) -> int:
+    """About how many tokens a text has."""
+    return len(_TOKEN.findall(text))
 
 
 class DryJournal(Journal):
@@ -34,11 +41,14 @@ class DryJournal(Journal):
         self.used[entry["key"]] = entry
 
     @cached_property
-    def examples(self) -> dict[str, Any]:
-        """What the recorded models said. Borrowing it makes the rehearsal take a realistic course."""
-        entries = (entry for file in recordings() for entry in recording(file).values())
-        shown = (entry for entry in entries if not entry["ask"].get("private"))
-        return {digest(entry["ask"]): entry["answer"] for entry in shown if entry["ask"].get("verb") not in VECTORS}
+    def stand_ins(self) -> StandIns:
+        """From the recordings. The number in `FLANEUR_ESTIMATE` says which take this is."""
+        own: list[Entry] = []
+        others: list[Entry] = []
+        for file in recordings():
+            (own if file.stem == self.usual_run else others).extend(recording(file).values())
+        take = os.environ.get("FLANEUR_ESTIMATE", "")
+        return StandIns(own, others, int(take) if take.isdigit() else 0)
 
 
 @dataclass
@@ -46,89 +56,79 @@ class Tally:
     model: str
     hosted: bool
     calls: int = 0
+    guessed: int = 0  # of the answers, those that no recording had
     read: int = 0
     written: int = 0
-    usd: float | None = None
-    minutes: float | None = None
+    usd: float | None = 0.0
+    minutes: float | None = 0.0
 
 
 class Rehearsal:
+    """The back end that takes a model's place, and keeps the `tally` of what that model would have done."""
+
     def __init__(self, source: Source, journal: DryJournal) -> None:
-        self.source, self.journal = source, journal
-        self.tally = Tally(source.name, source.hosted, usd=0.0, minutes=0.0)
-        self.prompts: list[str] = []
+        self.source, self.journal, self.tally = source, journal, Tally(source.name, source.hosted)
+        self.prompts: list[str] = []  # sorted
         self.pictures: set[str] = set()
+        real = journal.example(source.identity)
+        self.width = width_of(real["answer"]) if real and real["ask"]["verb"] in VECTORS else None
 
     def answer(self, calls: Sequence[Call]) -> Iterator[tuple[int, Reply]]:
+        stand_ins, tally = self.journal.stand_ins, self.tally
         for i, call in enumerate(calls):
-            answer = self.journal.examples.get(digest(call.ask)) or self.stand_in(call)
-            self.count(
-                call,
-                answer,
-                batched=len(calls) > 3,
-                request=not (self.source.hosted and call.verb == "embed" and i % 64),
-            )
+            if call.verb in VECTORS:
+                answer = stand_ins.vector(call, self.width)
+                self.width = width_of(answer)
+            elif (answer := stand_ins.recorded(call)) is None:
+                answer = stand_ins.guess(call)
+                tally.guessed += 1
+            read, written = self.tokens(call, answer)
+            tally.calls += not (self.source.hosted and call.verb == "embed" and i % EMBEDDED_AT_ONCE)
+            tally.read, tally.written = tally.read + read, tally.written + written
+            if self.source.hosted:
+                tally.usd = self.source.price.of((tally.read, tally.written)) if self.source.price else None
+            elif self.source.name in SIZES:
+                tally.minutes = (tally.minutes or 0) + self.seconds(call, written, batched=len(calls) > 3) / 60
+            else:
+                tally.minutes = None
             yield i, Reply(answer, "stand-in")
 
-    def count(self, call: Call, answer: Any, batched: bool, request: bool) -> None:
-        p, tally, talks = call.prompt, self.tally, call.verb in ("choose", "rate", "write")
-        listed = call.settings["options"] if call.verb == "choose" and call.settings["options"] != YES_NO else []
-        text = f"{p.picture.checksum if p.picture else ''}{p.system}{p.text}{'; '.join(listed)}"
-        read = round(len(text) / CHARACTERS) + WRAPPING * talks
-        read += picture_tokens(self.source.name) if p.picture and talks else 0
-        written = round(len(str(answer)) / CHARACTERS) if call.verb == "write" else int(talks)
-        tally.calls, tally.read, tally.written = tally.calls + request, tally.read + read, tally.written + written
-        if self.source.hosted:
-            tally.usd, tally.minutes = (
-                self.source.price.of((tally.read, tally.written)) if self.source.price else None,
-                None,
-            )
-        elif call.verb == "encode" and self.source.name in SIZES and tally.minutes is not None:
-            tally.minutes += SIZES[self.source.name][1] / 60
-        elif self.source.name in SIZES and tally.minutes is not None:
-            at = bisect.bisect(self.prompts, text)
-            shared = max(
-                (len(os.path.commonprefix([text, other])) for other in self.prompts[max(0, at - 1) : at + 1]), default=0
-            )
-            self.prompts.insert(at, text)
-            work = READ * ((len(text) - shared) / CHARACTERS + WRAPPING) + (call.verb == "write") * written * (
-                WRITE_BATCHED if batched else WRITE
-            )
-            tally.minutes += (
-                SIZES[self.source.name][0] * work + LOOK * bool(p.picture and p.picture.checksum not in self.pictures)
-            ) / 60
-            self.pictures.add(p.picture.checksum if p.picture else "")
-        else:
-            tally.minutes = None
+    def tokens(self, call: Call, answer: Any) -> tuple[int, int]:
+        """Read and written, as the journal counts them: a local network that writes no words counts none."""
+        prompt, hosted = call.prompt, self.source.hosted
+        read = tokens_in(f"{prompt.system}\n{prompt.text}".strip())
+        if call.verb not in WRAPPING:
+            return read * hosted, 0
+        if hosted or not prompt.page:
+            read += WRAPPING[call.verb] + tokens_in("; ".join(listed(call)))
+        if hosted:
+            read += tokens_in(str(call.settings.get("schema", "")))
+        if prompt.picture:
+            read += picture_tokens(self.source.name) if hosted else LOCAL_PICTURE
+        return read * self.orders(call), tokens_in(str(answer)) if call.verb == "write" else int(hosted)
 
-    def stand_in(self, call: Call) -> Any:
-        rng = dice(call.ask)
-        if "options" in call.settings:
-            # A target that is never seen makes walks run to their cap, so the estimate errs on the high side.
-            blind = call.prompt.picture and call.settings["options"] == YES_NO
-            return (
-                {"no": 0.9, "yes": 0.1}
-                if blind
-                else {option: 0.1 + rng.random() for option in call.settings["options"]}
-            )
-        if "schema" in call.settings:
-            raise InputError(
-                "`flaneur estimate` cannot rehearse a call with a schema. Use max_calls or budget_usd instead."
-            )
-        if call.verb == "write":
-            words = [
-                "".join(rng.choices("bcdfglmnprst", k=5)).title()
-                for _ in range(max(3, call.settings["max_tokens"] // 4))
-            ]
-            return f"{', '.join(words)}."
-        if call.verb in VECTORS:
-            return pack([rng.gauss(0, 1) for _ in range(self.width)])
-        return {"detect": {"car": rng.randint(1, 9)}, "classify": {"street": 1.0}, "entail": {"entailment": 0.5}}.get(
-            call.verb, {}
-        )
+    def orders(self, call: Call) -> int:
+        """How many times the prompt is read, each with the options in another order."""
+        once = self.source.hosted or call.prompt.page or call.settings.get("ordered")
+        return 1 if once else min(len(listed(call)), MOST_ORDERS) or 1
 
-    @cached_property
-    def width(self) -> int:
-        """Of this embedder's real vectors, among which the stand-ins must fit."""
-        real = self.journal.example(self.source.identity)
-        return len(real["answer"].rstrip("=")) * 3 // 8 if real and real["ask"]["verb"] in VECTORS else 384
+    def seconds(self, call: Call, written: int, batched: bool) -> float:
+        """Of a local model, which does not read again what an earlier prompt began with."""
+        gigabytes, typical = SIZES[self.source.name]
+        if call.verb not in WRAPPING:
+            return typical
+        picture = call.prompt.picture.checksum if call.prompt.picture else ""
+        text = f"{picture}\n{call.prompt.system}\n{call.prompt.text}"
+        at = bisect.bisect(self.prompts, text)
+        neighbours = self.prompts[max(0, at - 1) : at + 1]
+        shared = max((len(os.path.commonprefix([text, other])) for other in neighbours), default=0)
+        self.prompts.insert(at, text)
+        read = tokens_in(text[shared:]) + WRAPPING[call.verb] + self.orders(call) * tokens_in("; ".join(listed(call)))
+        looks = bool(picture) and picture not in self.pictures
+        self.pictures.add(picture)
+        return gigabytes * (READ * read + written * (WRITE_BATCHED if batched else WRITE)) + LOOK * looks
+
+
+def listed(call: Call) -> list[str]:
+    """The options that a prompt spells out."""
+    return call.settings["options"] if call.verb == "choose" and call.settings["options"] != YES_NO else []

@@ -32,16 +32,12 @@ def setting(name: str, default: float) -> float:
     return value
 
 
-def backoff(attempt: int) -> float:
-    """Seconds to pause after a failed try."""
-    return float(setting("FLANEUR_RETRY_SECONDS", 0.5) * 2**attempt)
-
-
 def patiently(attempt: Callable[[], R], sleep: Callable[[float], Any] = time.sleep) -> R:
     """Try again after each `Passing` failure, as late as it asks or else twice as late each time. Raises the last."""
+    first = setting("FLANEUR_RETRY_SECONDS", 0.5)
 
     def pause(tries: Any) -> float:
-        return float(tries.outcome.exception().pause or backoff(tries.attempt_number - 1))
+        return float(tries.outcome.exception().pause or first * 2 ** (tries.attempt_number - 1))
 
     def enough(tries: Any) -> bool:
         return bool(tries.attempt_number >= tries.outcome.exception().tries)
