@@ -16,7 +16,7 @@ from tests.scripted import scripted
 
 
 @pytest.fixture
-def rehearsed(monkeypatch, tmp_path):
+def rehearsed(monkeypatch, tmp_path, server):
     """A hosted model's stand-in, in a study that another model has recorded."""
     journal = Journal("fresh")
     recorded = scripted(lambda call: {"yes": 1} if "options" in call.settings else "One two, three.", journal=journal)
@@ -25,7 +25,7 @@ def rehearsed(monkeypatch, tmp_path):
     (tmp_path / "walk.jsonl").write_bytes(journal.recorded())
     monkeypatch.setenv("FLANEUR_RECORDINGS", str(tmp_path / "walk.jsonl"))
     monkeypatch.setenv("FLANEUR_ESTIMATE", "1")
-    return start("walk", "openai:other", "http://localhost:1/v1", price=[1, 2]).model
+    return start("walk", "openai:other", server.url, price=[1, 2]).model
 
 
 def test_a_rehearsal_follows_the_recording_and_then_its_kinds_of_answer(rehearsed):

@@ -12,7 +12,6 @@ from helpers import Page, Persona, load_embeddings, load_model, start
 from helpers.chance import dice
 from helpers.errors import ModelError
 from helpers.models import Journal, Prompt
-from helpers.models.meter import Meter
 from tests import hosted_release
 from tests.servers import OpenAI, text_of
 from tests.test_hosted import MANY, chances_in, connect
@@ -46,6 +45,13 @@ def test_equal_prompts_get_samples_of_their_own_which_replay():
         assert 10 <= ratings[:30].count(2) <= 26 and 10 <= ratings[30:].count(2) <= 26 and len(server.requests) == 61
         replayed = connect(server, "replay")
         assert [replayed.rate(prompt).mean for prompt in prompts[29::-1]] == ratings[29::-1]
+
+
+def test_agents_and_seeds_that_read_one_page_do_not_share_a_sample():
+    with OpenAI(logprobs=False) as server:
+        study = start("t", "openai:mock", sixty_to_forty(server, "home", "park").url, embedder="blind")
+        twins = [study.agent(Persona("Ada", 40), seed=seed) for seed in range(30)]
+        assert 10 <= [ada.choose(DAY, ["home", "park"]).best for ada in twins].count("home") <= 26
 
 
 def test_equal_prompts_share_one_call_where_it_gives_chances(server):
@@ -121,11 +127,10 @@ def test_the_share_is_what_the_options_held_and_replays(server):
 
 def test_a_journal_of_the_last_release_replays_with_no_paid_call():
     stored = Path(__file__).parent / "stored"
-    journal = Journal("auto", Meter(max_calls=0))
-    journal.file.parent.mkdir(parents=True)
-    shutil.copy(stored / "hosted-0.2.0.jsonl", journal.file)
+    Journal().file.parent.mkdir(parents=True)
+    shutil.copy(stored / "hosted-0.2.0.jsonl", Journal().file)
     then = json.loads((stored / "hosted-0.2.0.json").read_text())
-    journal = Journal("auto", Meter(max_calls=0))
+    journal = Journal("replay")
     for url, answers in then.items():
         models = (load("openai:mock", url, journal=journal) for load in (load_model, load_embeddings))
         assert json.loads(json.dumps(hosted_release.answers(*models))) == answers

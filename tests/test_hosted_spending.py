@@ -65,8 +65,7 @@ def test_an_embedder_pays_what_the_server_counts_and_stops_at_five_dollars(serve
 
 def test_a_model_is_priced_as_its_server_lists_it():
     assert list_price("openai", "grok-4") is None
-    assert load_model("grok-4", "https://api.x.ai/v1").price.written > 0  # loading sends nothing
-    assert load_embeddings("openai:unheard-of", "https://example.org/v1").price is None
+    assert list_price("openai", "grok-4", "https://api.x.ai/v1").written > 0
 
 
 def test_an_estimate_pays_for_no_model_outside_its_study(server, monkeypatch):

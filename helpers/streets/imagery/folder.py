@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from helpers.errors import InputError
 from helpers.files.pictures import geotag
 from helpers.files.tables import Row, read_table
-from helpers.files.text import tell
+from helpers.files.text import existing, tell
 from helpers.streets.directions import metres
 from helpers.streets.photos import Photo, folder_photos, matcher
 
@@ -78,7 +78,7 @@ def read_index(path: str | Path, names: list[str]) -> dict[str, Row]:
         "credit": ["author", "photographer"],
         "licence": ["license"],
     }
-    table, match = read_table(path, columns, ["photo", "lat", "lon"]), matcher(names)
+    table, match = read_table(existing(path, holds="design"), columns, ["photo", "lat", "lon"]), matcher(names)
     rows: dict[str, Row] = {}
     strangers = []
     for row in table:
