@@ -54,7 +54,7 @@ def test_tokens_are_counted_as_a_real_tokenizer_does():
     assert counted == pytest.approx(sum(entry["tokens"][1] for entry in written), rel=0.1)
 
 
-@pytest.mark.parametrize(("guessed", "calls"), [(0, (100 / 1.4, 140)), (50, (100 / 1.4, 420))])
+@pytest.mark.parametrize(("guessed", "calls"), [(0, (100 / 1.4, 140)), (50, (100 / 1.15, 345))])
 def test_a_run_that_must_be_guessed_is_rehearsed_again_and_its_range_spans_the_takes(guessed, calls, monkeypatch):
     def rehearse(notebook, parameters, take, brake):
         return {"m": {"calls": 100 * take, "guessed": guessed, "usd": None}}
@@ -62,7 +62,7 @@ def test_a_run_that_must_be_guessed_is_rehearsed_again_and_its_range_spans_the_t
     monkeypatch.setattr(estimate, "rehearse", rehearse)
     need = estimate.needs(Path("any.ipynb"), {})["m"]
     assert need["calls"] == pytest.approx(calls) and math.isnan(need["usd"][1])
-    assert estimate.in_words(need).startswith(f"71 to {calls[1]} calls, price unknown")
+    assert estimate.in_words(need).startswith(f"{calls[0]:.0f} to {calls[1]} calls, price unknown")
 
 
 def test_the_range_holds_what_the_real_model_used_on_the_walks():

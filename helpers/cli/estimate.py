@@ -4,6 +4,7 @@ import math
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from helpers.cli.execute import execute
@@ -12,7 +13,8 @@ from helpers.cli.stopping import Brake
 from helpers.models.meter import DEFAULT_USD
 
 TAKES = 3  # rehearsals of a run in which many answers must be guessed
-MARGIN = 1.4  # a range reaches so many times below the lowest take, and above the highest
+MARGIN = 1.4  # a range reaches so many times below and above the takes' mean
+BEYOND = 1.15  # and at least so many times beyond each take
 AMOUNTS = ("calls", "read", "written", "usd", "minutes")
 Need = dict[str, tuple[float, float]]  # the range of each amount; NaN if it is unknown
 
@@ -40,7 +42,9 @@ def needs(notebook: Path, parameters: Mapping[str, Any], brake: Brake | None = N
 
 
 def spanning(values: Sequence[Any]) -> tuple[float, float]:
-    return (math.nan, math.nan) if None in values else (min(values) / MARGIN, max(values) * MARGIN)
+    if None in values:
+        return math.nan, math.nan
+    return min(fmean(values) / MARGIN, min(values) / BEYOND), max(fmean(values) * MARGIN, max(values) * BEYOND)
 
 
 def together(parts: Sequence[Need]) -> Need:

@@ -13,8 +13,7 @@ from helpers.errors import InputError
 from helpers.models.calls import Call, Reply
 from helpers.models.embeddings import Embedder, pack
 from helpers.models.journal import Entry, Journal
-from helpers.models.model import Model
-from helpers.models.source import Sensor, Source
+from helpers.models.source import Source
 
 BLIND = "blind"
 WIDTH = 384  # of its vectors
@@ -88,25 +87,7 @@ def unjournalled(source: Source, calls: Sequence[Call]) -> list[Entry]:
     return [{"answer": reply.answer, "method": reply.method, "share": 1.0} for _, reply in source.backend.answer(calls)]
 
 
-class BlindModel(Model):
-    def __init__(self, journal: Journal) -> None:
-        super().__init__(BLIND, Babble, journal)
-
-    def run(self, calls: Sequence[Call]) -> list[Entry]:
-        return unjournalled(self, calls)
-
-
 class BlindEmbedder(Embedder):
-    def __init__(self, journal: Journal) -> None:
-        super().__init__(BLIND, Babble, journal)
-
-    def run(self, calls: Sequence[Call]) -> list[Entry]:
-        return unjournalled(self, calls)
-
-
-class BlindSensor(Sensor):
-    """It detects nothing, and every picture and text looks the same to it."""
-
     def __init__(self, journal: Journal) -> None:
         super().__init__(BLIND, Babble, journal)
 

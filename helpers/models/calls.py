@@ -103,7 +103,7 @@ class Backend(Protocol):
 
 
 # sentencex takes a whole quotation for one sentence, and the number of a list's first item for another.
-_QUOTE_OR_NUMBER = re.compile(r"""(?<!\S)["'](?=\w)|[“«「]|(?:^ *|(?<=[.?!:] ))\d+\.(?!\S)""", re.MULTILINE)
+_QUOTE_OR_NUMBER = re.compile(r"""(?<!\S)["'](?=\w)|[“«「]|(?:^ *|(?<=[.?!:] ))\d\.(?!\S)""", re.MULTILINE)
 
 
 def sentence_ends(text: str) -> list[int]:

@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 from helpers.chance import digest
 from helpers.errors import InputError
 from helpers.models import scope
-from helpers.models.blind import BLIND, BlindEmbedder, BlindModel, BlindSensor
+from helpers.models.blind import BLIND, BlindEmbedder
 from helpers.models.calls import Backend
+from helpers.models.controls import CONTROLS, Control
 from helpers.models.embeddings import Embedder
 from helpers.models.journal import Journal
 from helpers.models.model import Model
@@ -32,8 +33,9 @@ def load_model(
     journal: Journal | None = None,
     price: Prices = None,
 ) -> Model:
-    """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, `blind`, or a LangChain chat model.
+    """A Hugging Face name or folder, `openai:NAME`, another `provider:NAME`, a control, or a LangChain chat model.
 
+    The controls are `blind`, `noise` and `parrot`.
     With `base_url`, the name is looked up on that OpenAI-compatible server. `price` is the dollars
     for a million tokens read and written, in place of the listed price. While a study is open,
     the model is under its mode and caps.
@@ -48,8 +50,8 @@ def load_model(
     if not (isinstance(model, str) and model.strip()) and not hasattr(model, "invoke"):
         raise InputError(f"model is {model!r}. Give a model's name or folder, or a LangChain chat model.")
     journal = journal or Journal()
-    if model == BLIND:
-        return BlindModel(journal)
+    if isinstance(model, str) and model in CONTROLS:
+        return Control(model, journal)
     if base_url and isinstance(model, str):
         model = "openai:" + model.removeprefix("openai:")
     if isinstance(model, str) and _is_gguf(model):
@@ -102,8 +104,8 @@ def load_sensor(name: str, task: str, *, journal: Journal | None = None) -> Sens
     """A Hugging Face name or folder, for the task `detect`, `segment`, `classify`, `encode` or `entail`."""
     if journal is None and scope.study:
         return scope.study.sensor(name, task)
-    if name == BLIND:
-        return BlindSensor(journal or Journal())
+    if name in CONTROLS:
+        return Control(name, journal or Journal()).sensor()
     return Sensor(local_name(name), partial(_local, name, task), journal or Journal(), local_identity(name))
 
 

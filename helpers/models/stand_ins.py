@@ -47,7 +47,8 @@ class StandIns:
                 for kind in kinds(entry["ask"]):
                     self.alike.setdefault(kind, []).append(entry["answer"])
         for entry in others:
-            self.said.setdefault(question(entry["ask"]), entry["answer"])
+            if not entry["ask"].get("private"):
+                self.said.setdefault(question(entry["ask"]), entry["answer"])
 
     def recorded(self, call: Call) -> Any:
         """What any model answered to this very question, or None."""
