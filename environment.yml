@@ -1,4 +1,4 @@
-# `python run.py` creates .venv from this file, then adds the rest with pip at the versions in constraints.txt.
+# The whole environment, at the tested versions. In a checkout: conda env create --file environment.yml
 name: flaneur
 channels:
   - conda-forge
@@ -8,3 +8,6 @@ dependencies:
   - pip
   - pytorch-cpu=2.13.0
   - torchvision=0.28.0
+  - pip:
+      - --constraint constraints.txt
+      - --editable .

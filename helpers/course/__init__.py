@@ -1,4 +1,4 @@
-"""For teaching: the model check, the exercises and their grading."""
+"""For teaching: the model check, and assignments that otter-grader builds and marks."""
 
 import lazy_loader
 
