@@ -17,7 +17,7 @@ from otter.test_files import create_test_file
 
 from helpers import Page, paths
 from helpers.course import expect
-from helpers.course.handouts import MASTERS, asked_for, build, find_master
+from helpers.course.handouts import MASTERS, asked_for, build, find_master, masters
 from helpers.course.submissions import Student, code
 from helpers.notebooks import code_cells
 
@@ -86,7 +86,7 @@ def test_a_handout_has_no_solution_hidden_test_or_markers_note_and_states_its_ty
     handout = "\n".join(file.read_text("utf-8") for file in (built.folder / name / "student").rglob("*.*"))
     assert not any(word in handout for word in ("SOLUTION", "_further", "For the marker"))
     for node in ast.parse(work(built, name, "student")).body:
-        if isinstance(node, ast.FunctionDef) and node.name in asked_for(find_master(name)):
+        if isinstance(node, ast.FunctionDef) and f"{node.name}(" in asked_for(find_master(name)):
             assert node.returns and ast.unparse(node.body) == "..."
 
 
@@ -95,8 +95,8 @@ WRONG = [
     ("01", "01.3", "scale(importance(memories))", "importance(memories)", "not scaled"),
     ("01", "01.3", " if high > low else 0.5", "", "no spread"),
     ("01", "01.4", "{best['text']}", "{memories}", "Retrieve only the best"),
-    ("01", "01.1", '[memory["importance"] for memory in memories]', 'dict(enumerate(m["importance"] for m in memories))', "Give a list or tuple, not a dict"),
-    ("06", "06.1", "len(flagged & bad) / len(flagged),", "100 * len(flagged & bad) / len(flagged),", "not a percentage"),
+    ("01", "01.1", 'return [memory["importance"] for memory in memories]', "return {0: 1}", "not a dict"),
+    ("04", "04.1", "return len(ours &", "return 100 * len(ours &", "not a percentage"),
     ("07", "07.2", "sorted(knowing)", "knowing", "not a set"),
     ("a1", "recency", ".total_seconds()", ".seconds", "leaves out its days"),
     ("a1", "importance", "10, k=0)", "10)", "`k=0`"),
@@ -206,11 +206,13 @@ def test_answers_that_are_copied_from_the_public_tests_earn_nothing(built):
 def test_no_lecture_or_other_assignment_passes_for_this_one(built, name):
     others = [*paths.NOTEBOOKS.glob("*.ipynb"), *(notebook(built, other, "student") for other in NAMES)]
     student = Student("Ann", works=[(0, file.name, json.loads(file.read_bytes())) for file in others])
-    assert [found for _, found, _ in student.versions(asked_for(find_master(name)))] == [find_master(name).name]
+    versions = student.versions(asked_for(find_master(name)), [asked_for(master) for master in masters()])
+    assert [found for _, found, _ in versions] == [find_master(name).name]
 
 
 @pytest.mark.parametrize("name", WEEKS)
-def test_the_live_cells_drive_an_agent(built, name):
+def test_the_live_cells_drive_an_agent(built, name, monkeypatch):
+    monkeypatch.setenv("FLANEUR_CONTROL_SEEDS", "1")
     work(built, name)
     env = {}
     for cell in code_cells(notebook(built, name, "autograder")):

@@ -58,6 +58,7 @@ seen = [name for name in ("DATABASE_URL", "GH_PAT", "OPENAI_API_KEY") if name in
 (paths.cache() / "journal.jsonl").write_text("mine")
 raise ValueError(f"saw {seen}, at home: {os.environ['HOME'] == str(paths.cache())}")
 """
+PARENT = "psutil.Process().parent().environ()"
 COPYING = """
 import json, helpers.paths
 for cell in json.load(open(helpers.paths.NOTEBOOKS / "instructor/01_memory_stream_exercises.ipynb"))["cells"]:
@@ -80,7 +81,7 @@ def test_a_dozen_awkward_submissions_from_canvas_each_get_their_mark_or_the_caus
         "cy_103_10003_ex-1.ipynb.json": "\ufeff" + ipynb(*unchecked, "scores = scores(dag, [1, 0])", "exit()"),
         "cy_103_9003_ex.ipynb": blank,
         "di_LATE_104_9004_ex.ipynb": ipynb("import time\ntime.sleep(999)", *endless),
-        "ed_105_9005_ex.ipynb": ipynb(*blank_cells, "import helpers.course.sources", COPYING, PRYING, "open(f'/proc/{os.getppid()}/environ')"),
+        "ed_105_9005_ex.ipynb": ipynb(*blank_cells, "import helpers.course.sources", COPYING, PRYING, PARENT),
         "fay_106_9006_ex.ipynb": ipynb(*solved[:2], "import os\nos._exit(1)", *solved[2:]),
         "gus_107_9007_ex.ipynb": whole[:500],
         "hal_108_9008_ex.ipynb": shipped("exercises/04_*"),
@@ -112,10 +113,7 @@ def test_a_dozen_awkward_submissions_from_canvas_each_get_their_mark_or_the_caus
         assert cause in grades["notes"][id] and bool(cause) == bool(grades["notes"][id])
     assert set(grades["total"]) == {4} and grades["student"][112] == "'=kit"
     assert "Of 2 versions, cy_103_10003" in grades["notes"][103] and "Cell 7 (`scores = " in grades["notes"][103]
-    assert (
-        "exercises.ipynb is closed during grading" in grades["notes"][105]
-        and "environ is closed" in grades["notes"][105]
-    )
+    assert "exercises.ipynb is closed during grading" in grades["notes"][105] and "AccessDenied" in grades["notes"][105]
     assert (paths.cache() / "journal.jsonl").read_text() == "the teacher's"
     assert sorted(os.listdir("grades-feedback")) == sorted(grades["feedback"]) and grades["feedback"].is_unique
     assert "These are the worst" in Path("grades-feedback", grades["feedback"][102]).read_text("utf-8")
@@ -201,10 +199,11 @@ def test_bad_input_is_named(words, said, capsys):
 
 
 def own_master(path, solution="return 2 * x"):
-    test = "def test_double(env):\n    from helpers.course import expect\n    expect(env, [(%r, %d, (9, 'That squares it.'))])"
+    test = "def test_double(env):\n    from helpers.course import expect\n"
+    test += "    expect(env, [(%r, %d, (9, 'That squares it.'))])"
     cells = [
         new_raw_cell("# ASSIGNMENT CONFIG\nname: week5\nexport_cell: false\ntests: {files: true, ok_format: false}"),
-        new_markdown_cell("Think first.\n<!-- BEGIN SOLUTION -->\nThe secret is adding.\n<!-- END SOLUTION -->\nThen write."),
+        new_markdown_cell("Think first.\n<!-- BEGIN SOLUTION -->\nA secret.\n<!-- END SOLUTION -->\nThen write."),
         new_code_cell("warm_up = 'secret'  # SOLUTION"),
         new_raw_cell("# BEGIN QUESTION\nname: double\npoints: 4"),
         new_raw_cell("# BEGIN SOLUTION"),

@@ -1,4 +1,4 @@
-"""`flaneur export`: a notebook with its saved outputs, as slides and as a page. Each is one file that needs no network."""
+"""`flaneur export`: a notebook with its saved outputs, as slides and as a page, each one file that reads offline."""
 
 import re
 from html import escape

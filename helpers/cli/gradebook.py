@@ -37,7 +37,9 @@ def gradebook_path(out: Path | None, overwrite: bool) -> Path:
 def handed_in(everyone: list[Student]) -> Path:
     """The assignment that the most students handed in."""
     asked = {master: asked_for(master) for master in masters()}
-    votes = Counter(master for master in asked for student in everyone if student.versions(asked[master]))
+    votes = Counter(
+        master for master in asked for student in everyone if student.versions(asked[master], asked.values())
+    )
     leaders = [master for master in votes if votes[master] == max(votes.values())]
     if len(leaders) != 1:
         found = " and ".join(master.stem for master in leaders) or "none of flaneur's assignments"
@@ -47,7 +49,7 @@ def handed_in(everyone: list[Student]) -> Path:
 
 def outcome(student: Student, master: Path, built: Path, timeout: float) -> tuple[list[Any], list[str], Any]:
     """Otter's results, the notes, and the notebook that was marked."""
-    versions = student.versions(asked_for(master))
+    versions = student.versions(asked_for(master), [asked_for(other) for other in masters()])
     if not versions:
         others = ", ".join(name for _, name, _ in student.works[:5])
         cause = f"Nothing here is {master.stem}: found {others}." if others else "No readable notebook or script."

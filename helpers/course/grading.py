@@ -31,7 +31,10 @@ def mark(notebook: Any, master: Path, built: Path, timeout: float) -> tuple[list
         name = json.loads(bundle.read("otter_config.json")).get("assignment_name")
     kernel = {"name": "python3", "display_name": "Python 3"}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, tempfile.TemporaryFile() as log:
-        desk, arguments = Path(scratch), (code(notebook), asked_for(master), timeout, closed, scratch)
+        desk, arguments = (
+            Path(scratch),
+            (code(notebook), [name.rstrip("(") for name in asked_for(master)], timeout, closed, scratch),
+        )
         cell = new_code_cell(f"from helpers.course.proctor import sit\nsit{arguments!r}")
         sitting = new_notebook(cells=[cell], metadata={"kernelspec": kernel, "otter": {"assignment_name": name}})
         nbformat.write(sitting, desk / master.name)

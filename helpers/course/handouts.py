@@ -37,8 +37,8 @@ def find_master(name: str) -> Path:
 
 
 def defined(cells: list[str]) -> set[str]:
-    """The names that some code defines at its top level."""
-    return {a or b for a, b in re.findall(r"(?m)^(?:(?:def|class) +(\w+)|(\w+) *=)", "\n".join(cells))}
+    """The names that some code defines at its top level. A function's is followed by a bracket."""
+    return {a or b for a, b in re.findall(r"(?m)^(?:def +(\w+\()|(\w+) *=)", "\n".join(cells))}
 
 
 def asked_for(master: Path) -> set[str]:

@@ -1,4 +1,4 @@
-"""In the kernel that `otter run` starts: a student's cells and then the tests, each timed, with a note of what broke."""
+"""In the kernel of `otter run`: a student's cells and then the tests, each timed, with a note of what broke."""
 
 import faulthandler
 import os
@@ -16,7 +16,7 @@ from otter.nbmeta_config import NBMetadataConfig
 from otter.test_files import create_test_file
 
 
-def sit(cells: dict[int, str], names: set[str], seconds: float, closed: list[str], desk: str) -> None:
+def sit(cells: dict[int, str], names: list[str], seconds: float, closed: list[str], desk: str) -> None:
     """`names` are those that the student must define. `closed` are the paths that their code has no need to open."""
     shell, place, functions = get_ipython(), Path(desk, "place"), {}
     tests = [create_test_file(str(file), NBMetadataConfig()) for file in sorted(Path("tests").glob("*.py"))]
@@ -52,10 +52,10 @@ def sit(cells: dict[int, str], names: set[str], seconds: float, closed: list[str
         result = shell.run_cell(source, silent=True)
         if (error := result.error_before_exec or result.error_in_exec) and not isinstance(error, TimeoutError):
             note(f"raised {type(error).__name__}: {error}")
-        for name in names & functions.keys():
-            if not callable(shell.user_ns.get(name)):
+        for name in functions:
+            if name in names and not callable(shell.user_ns.get(name)):
                 note(f"gave the name of the function `{name}` to a value. The function is what was marked.")
-                names = names - {name}
+                names.remove(name)
         functions |= {name: shell.user_ns[name] for name in names if callable(shell.user_ns.get(name))}
     shell.user_ns.update({name: kept for name, kept in functions.items() if not callable(shell.user_ns.get(name))})
     for test in tests:

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,9 +47,13 @@ class Student:
         except Exception as error:  # a file may be damaged in any way, and stops nobody else's marks
             self.notes.append(f"{entry.name} cannot be read: {type(error).__name__}: {error}")
 
-    def versions(self, names: set[str]) -> list[tuple[int, str, Any]]:
-        """The files that define at least half of these names. The newest comes last, or else the fullest."""
-        fitting = [work for work in self.works if 2 * len(names & defined([*code(work[2]).values()])) >= len(names)]
+    def versions(self, names: set[str], rivals: Iterable[set[str]] = ()) -> list[tuple[int, str, Any]]:
+        """The files that define half of these names, and no more of a rival's. The newest, or the fullest, is last."""
+        fitting = []
+        for work in self.works:
+            has = defined(list(code(work[2]).values()))
+            shares = [len(has & wanted) / len(wanted) if wanted else 1 for wanted in (names, *rivals)]
+            fitting += [work] * (shares[0] >= max(0.5, *shares))
         return sorted(fitting, key=lambda work: (work[0], len("".join(code(work[2]).values()))))
 
 
