@@ -253,7 +253,7 @@ def test_an_assignment_whose_solution_fails_is_not_handed_out(capsys):
 
 
 def test_a_damaged_master_is_named(tmp_path):
-    own_master("week5.ipynb", "# BEGIN SOLUTION")
+    own_master("week5.ipynb", "# END SOLUTION")
     with pytest.raises(InputError, match="Otter cannot build week5"):
         build(tmp_path / "week5.ipynb", tmp_path / "built")
 
