@@ -218,8 +218,11 @@ def test_the_live_cells_drive_an_agent(built, name, monkeypatch):
     for cell in code_cells(notebook(built, name, "autograder")):
         if not cell.startswith("grader"):
             exec(cell, env)
-        if cell.startswith("model ="):
-            env.update(model="blind", seeds=2, threshold=200)
+        if "max_calls =" in cell:
+            env.update(seeds=2, threshold=200)
+        if "import otter" in cell:
+            env["parameters"] = lambda: {"model": "blind"}
+            env["model"] = "blind"
     assert env["study"].findings and all(finding.controls for finding in env["study"].findings.values())
 
 
