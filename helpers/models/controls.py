@@ -58,7 +58,7 @@ def parrot(call: Call) -> Any:
     found = {option: [counts[word] for word in set(words_in(listed.get(option, option)))] for option in options}
     shared = {option: sum(count > 0 for count in found[option]) for option in options}
     return shares(
-        {option: 4.0 ** (shared[option] - max(shared.values())) * (1 + sum(found[option])) for option in found}
+        {option: 100.0 ** (shared[option] - max(shared.values())) * (1 + sum(found[option])) for option in found}
     )
 
 

@@ -155,9 +155,12 @@ def decisions_table(decisions: Sequence[Decision]) -> pd.DataFrame:
             d.question,
             d.answer,
             d.chances.get(d.answer),
+            d.drawn_by.get(d.answer),
             [h.memory.id for h in d.recalled],
         )
         for d in decisions
     ]
-    table = pd.DataFrame(rows, columns=["agent", "at", "kind", "question", "answer", "chance", "recalled"])
-    return table.assign(recalled=[" ".join(map(str, ids)) for ids in table["recalled"]]).round({"chance": 4})
+    table = pd.DataFrame(rows, columns=["agent", "at", "kind", "question", "answer", "chance", "drawn_by", "recalled"])
+    return table.assign(recalled=[" ".join(map(str, ids)) for ids in table["recalled"]]).round(
+        {"chance": 4, "drawn_by": 4}
+    )
