@@ -5,6 +5,7 @@ three controls, and the fingerprint covers every call that it made, the figures 
 figures that were kept for other code, prompts, inputs or parameters are never found.
 """
 
+import base64
 import contextlib
 import dis
 import inspect
@@ -102,8 +103,7 @@ class Controls:
     def fingerprint(self, measure: Measure) -> tuple[str, bool]:
         """The name under which a measure's figures are kept, and whether they take the study's embedder."""
         study = self.study
-        example = next((e for e in study.journal.used.values() if e["model"] == study.embeddings.identity), None)
-        probe = Probe(len(example["answer"].rstrip("=")) * 3 // 8 if example else WIDTH)
+        probe = Probe(self._width())
         mind = Control(NOISE, study.journal)
         mind.backend = probe
         figures = self._under(mind, self._seed(-1), measure, probe.embed)
@@ -121,6 +121,13 @@ class Controls:
             self._minds[name, number] = Control(name, self.study.journal, seed=-1 - number)
         embed = None if self.study.embeddings.name == BLIND else self._embed
         return self._under(self._minds[name, number], self._seed(number), measure, embed)
+
+    def _width(self) -> int:
+        """Of the embedder's vectors, which agents may hold already."""
+        for entry in self.study.journal.used.values():
+            if entry["model"] == self.study.embeddings.identity and entry["ask"].get("verb") == "embed":
+                return len(base64.b64decode(entry["answer"])) // 2
+        return WIDTH
 
     def _seed(self, number: int) -> int:
         return int(digest("controls", self.study.seed, number)[:7], 16)
