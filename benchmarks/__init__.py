@@ -1,4 +1,4 @@
-"""Speed and memory, as ratios within one run. Each is `python -m benchmarks.NAME`; docs/benchmarks.md has results."""
+"""Speed and memory, as ratios within one run. Each is `python -m benchmarks.NAME`; docs/speed.md has results."""
 
 import time
 from collections.abc import Callable

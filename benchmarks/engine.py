@@ -1,71 +1,89 @@
-"""The default model's int8 form against float32, against one `generate` call for each rating, and against llama.cpp.
+"""Four whole jobs on the default models, beside release 0.2.0 and llama.cpp, and where the time of reading goes.
 
-It needs 21 GB. One persona's ratings in ten are timed (in float32, eight of them), and two `generate` calls, and the
-times are scaled up. Pass --all to time all 320 of each.
+It needs a checkout with its history. For llama.cpp, it needs the `bench` extra, and llama-server and llama-quantize on
+the PATH. Each release first loads the models once, untimed, which rounds their weights.
 """
 
+import io
+import json
+import os
 import shutil
+import subprocess
 import sys
-from statistics import mean
+import tarfile
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import torch
 
-from benchmarks import peer, timed, workload
-from benchmarks.footprint import apart, rate_and_write, summary
+from benchmarks import jobs, peer, timed
+from helpers import paths
+from helpers.models.loading import EYE, MODEL
+from helpers.models.local.language import LocalLanguage
 
-RATINGS = workload.RATINGS_EACH * workload.PERSONAS
-
-
-def measure(form: str, ratings: int, generated: int = 0) -> dict[str, Any]:
-    """A form's figures, and the seconds for one `generate` call on the same packed layers."""
-    model, figures = rate_and_write(form, ratings)
-    if generated:
-        network = model.chat.network
-        sample = [torch.tensor([ids]) for ids in figures["ratings"][:: len(figures["ratings"]) // generated]]
-        seconds, _ = timed(lambda: [network.generate(ids, max_new_tokens=1, do_sample=False) for ids in sample])
-        figures["generate"] = seconds / len(sample)
-    return figures
+RELEASE = "4ac51c4"
+# What the profiler's operations belong to, by a part of their names. The rest is elementwise work.
+PARTS = {
+    "the 8-bit product": ("qlinear", "qweight", "int8pack"),
+    "rounding its inputs": ("_linear_pointwise", "prepack", "amax", "amin"),
+    "attention": ("attention", "index", "rowwise"),
+}
 
 
-def for_all_ratings(figures: dict[str, Any]) -> float:
-    """Seconds for a study's 320."""
-    return figures["rating"] * RATINGS / len(figures["chances"])
+def run_jobs(root: Path) -> dict[str, Any]:
+    """The jobs' figures, by the flaneur in `root`, in a process of its own."""
+    place: dict[str, Any] = {"cwd": root, "env": os.environ | {"PYTHONPATH": str(root)}, "check": True}
+    warm_up = f"from helpers.models.local.language import LocalLanguage as L; L({MODEL!r}); L({EYE!r})"
+    subprocess.run([sys.executable, "-c", warm_up], **place)
+    return dict(
+        json.loads(subprocess.run([sys.executable, "-P", jobs.__file__], stdout=subprocess.PIPE, **place).stdout)
+    )
 
 
-def gap(figures: dict[str, Any], exact: dict[str, Any]) -> float:
-    """The mean difference in the chance of yes, over the ratings that both gave."""
-    return mean(abs(a - b) for a, b in zip(figures["chances"], exact["chances"], strict=False))
+def run_released() -> dict[str, Any]:
+    archive = subprocess.check_output(["git", "archive", RELEASE, "helpers"], cwd=paths.ROOT)
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        return run_jobs(Path(folder))
+
+
+def compare(name: str, ours: dict[str, Any], theirs: dict[str, Any]) -> None:
+    shared = [job for job in jobs.JOBS if job in theirs]
+    for job in shared:
+        both = [f"{f['seconds']:.1f} s ({f['read']} read, {f['written']} written)" for f in (ours[job], theirs[job])]
+        print(
+            f"{job}: {both[0]}, against {both[1]} by {name}: {theirs[job]['seconds'] / ours[job]['seconds']:.2f} times"
+        )
+    mine, other = (sum(figures[job]["seconds"] for job in shared) for figures in (ours, theirs))
+    print(f"together: {mine:.0f} s against {other:.0f} s: {other / mine:.2f} times as fast", flush=True)
+
+
+def profile(model: LocalLanguage) -> None:
+    """The parts' shares of reading a survey. That of the product is also reading's share of the bare product's rate."""
+    calls = next(jobs.survey())[:15]
+    with torch.profiler.profile() as profiled:
+        seconds, _ = timed(lambda: list(model.answer(calls)))
+    spent = dict.fromkeys([*PARTS, "norms, activations and scales"], 0.0)
+    for event in profiled.key_averages():
+        part = next((part for part, names in PARTS.items() if any(name in event.key for name in names)), None)
+        spent[part or "norms, activations and scales"] += event.self_cpu_time_total / 1e6
+    spent["Python"] = seconds - sum(spent.values())
+    print("Reading:", ", ".join(f"{part} {own / seconds:.0%}" for part, own in spent.items()), flush=True)
 
 
 def main() -> None:
-    rated, rated_wide, generated = [RATINGS] * 3 if "--all" in sys.argv else [workload.RATINGS_EACH, 8, 2]
-    ours = apart(measure, "int8", rated)
-    print(summary("int8", ours), flush=True)
-    wide = apart(measure, "float32", rated_wide, generated)
-    print(summary("float32", wide))
-    writing = ours["written"] / ours["writing"] / (wide["written"] / wide["writing"])
-    reading = ours["rating_tokens"] / ours["rating"] / (wide["rating_tokens"] / wide["rating"])
-    print(f"int8 reads {reading:.2f} and writes {writing:.2f} times faster")
-    one_by_one = wide["generate"] * RATINGS
-    print(
-        f"{RATINGS} ratings: {for_all_ratings(ours):.0f} s against {one_by_one:.0f} s by `generate`, "
-        f"{one_by_one / for_all_ratings(ours):.1f} times faster, within {gap(ours, wide):.3f} of float32",
-        flush=True,
-    )
-    if not shutil.which("llama-server"):
+    ours, released = run_jobs(paths.ROOT), run_released()
+    compare("0.2.0", ours, released)
+    now, then = ours[MODEL], released[MODEL]
+    print(f"A second load: {now['loading']:.1f} s against {then['loading']:.1f} s")
+    print(f"Peak memory: {now['peak'] / 1e9:.2f} GB against {then['peak'] / 1e9:.2f} GB", flush=True)
+    model = LocalLanguage(MODEL)
+    profile(model)
+    if shutil.which("llama-server"):
+        compare("llama.cpp", ours, peer.measure(model.chat, ours["replies"]["lengths"]))
+    else:
         print("To time llama.cpp too, put its llama-server and llama-quantize on the PATH.")
-        return
-    theirs = peer.measure(ours["ratings"], ours["replies"])
-    print(
-        f"llama.cpp, ratings: {for_all_ratings(theirs):.0f} s, within {gap(theirs, wide):.3f} of float32, "
-        f"{theirs['rating_tokens']} tokens read against our {ours['rating_tokens']}. "
-        f"int8 is {theirs['rating'] / ours['rating']:.2f} times as fast"
-    )
-    print(
-        f"llama.cpp, replies: {theirs['written']} tokens in {theirs['replying']:.1f} s against our {ours['written']} "
-        f"in {ours['replying']:.1f} s. int8 is {theirs['replying'] / ours['replying']:.2f} times as fast"
-    )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import Any
 
 import psutil
@@ -93,12 +94,13 @@ class Peak(threading.Thread):
             time.sleep(0.1)
 
 
-def do(model: LocalLanguage, batches: Batches) -> dict[str, float]:
-    """The seconds, the tokens that went through the network as prompts, and those that it wrote."""
+def do(model: LocalLanguage, batches: Batches) -> dict[str, Any]:
+    """The seconds, the tokens that were written, and all others that went through the network."""
     engine: Any = model.chat.engine
     before, began = engine.tokens_read, time.perf_counter()
-    written = sum(reply.tokens[1] for calls in batches for _, reply in model.answer(calls))
-    return {"seconds": time.perf_counter() - began, "read": engine.tokens_read - before - written, "written": written}
+    lengths = [reply.tokens[1] for calls in batches for _, reply in sorted(model.answer(calls), key=itemgetter(0))]
+    seconds, read = time.perf_counter() - began, engine.tokens_read - before - sum(lengths)
+    return {"seconds": seconds, "read": read, "written": sum(lengths), "lengths": lengths}
 
 
 def main(*jobs: str) -> None:

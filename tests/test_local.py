@@ -117,9 +117,11 @@ def test_a_small_machine_gets_the_low_memory_form():
 
 
 @pytest.mark.live(EYE)
-def test_the_eye_answers_by_the_picture_and_as_its_own_forward_pass_does():
+@pytest.mark.parametrize(("form", "gap"), [("float32", 1e-3), ("int8", 0.1)])
+def test_the_eye_answers_by_the_picture_and_as_its_own_forward_pass_does(form, gap, monkeypatch):
     from helpers.models.local.engine import PlainEngine
 
+    monkeypatch.setenv("FLANEUR_FORM", form)
     eye = load_model(EYE)
     prompts = [
         Prompt("What colour is this?", picture=Picture.of(Image.new("RGB", (400, 400), c))) for c in ("red", "blue")
@@ -127,7 +129,7 @@ def test_the_eye_answers_by_the_picture_and_as_its_own_forward_pass_does():
     assert [choice.best for choice in eye.choose(prompts, ["red", "blue"])] == ["red", "blue"]
     chat = eye.backend.chat
     tokens = [chat.tokens(prompts[1])]
-    assert (chat.engine(tokens).exp() - PlainEngine(chat.network, chat.inputs)(tokens).exp()).abs().max() < 1e-3
+    assert (chat.engine(tokens).exp() - PlainEngine(chat.network, chat.inputs)(tokens).exp()).abs().max() < gap
 
 
 def test_the_papers_own_sensors_plug_in(tmp_path):
@@ -198,6 +200,7 @@ def test_recorded_embeddings_come_out_the_same_live():
 @pytest.mark.live(EYE)
 def test_recorded_perception_comes_out_the_same_from_the_photos(monkeypatch):
     monkeypatch.setenv("FLANEUR_DATA", str(SHARED))
+    monkeypatch.setenv("FLANEUR_FORM", "float32")
     pictures = {view.checksum: view for view in load_world("grid").photos["P"].sides()}
     sample = list({e["key"]: e for e in recorded(EYE) if e["ask"].get("picture") in pictures}.values())
     assert len(sample) >= 2

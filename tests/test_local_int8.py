@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from helpers import load_model
 from helpers.models import Journal
@@ -50,6 +51,17 @@ def test_a_second_load_rounds_only_what_was_damaged(kept, tmp_path, monkeypatch)
     assert ask(tmp_path / "m") == first and len(rounded) == 1
 
 
+def test_weights_that_were_laid_out_for_another_processor_are_rounded_anew(kept, tmp_path):
+    if kernels.best_kernel() is not kernels.OneDnn:
+        pytest.skip("only oneDNN's weights are kept as they are laid out")
+    tiny.talker(tmp_path / "m")
+    first = ask(tmp_path / "m")
+    for file in kept.rglob("*_proj*"):
+        weights = {name: tensor.clone() for name, tensor in load_file(file).items()}
+        save_file(weights | {"bytes": weights["bytes"].roll(4)}, file)
+    assert ask(tmp_path / "m") == first
+
+
 def test_new_weights_in_the_same_folder_are_rounded_anew(kept, tmp_path, monkeypatch):
     tiny.talker(tmp_path / "m", initializer_range=0.1)
     old = ask(tmp_path / "m")
@@ -65,7 +77,7 @@ def test_it_runs_where_nothing_can_be_kept_and_where_a_layer_has_an_odd_size(kep
     assert load_model(str(tmp_path / "m")).rate("q").method == "logits, int8"
 
 
-def test_a_large_language_model_takes_it_by_itself_and_an_eye_never_does(monkeypatch):
+def test_a_large_language_model_takes_it_by_itself_and_one_that_cannot_be_rounded_never_does(monkeypatch):
     assert [pick_form(3.1e9, free) for free in (6e9, 60e9)] == ["int8", "int8"]
     assert pick_form(3.1e9, 60e9, roundable=False) == "float32"
     monkeypatch.setenv("FLANEUR_FORM", "int8")

@@ -15,6 +15,7 @@ from helpers.mind.persona import Persona
 from helpers.mind.saving import save_agent
 from helpers.models import Choice, Model, Page, Rating, Template
 from helpers.report.display import card
+from helpers.settings import at_least, require, within
 
 CHATTED = Template("chat so far", "Your talk so far:\n{earlier}\n{speaker} now says: {words}")
 DESCRIBE = Template("what a picture shows", "What do you see?")
@@ -65,6 +66,10 @@ class Agent:
     decided: int = 0  # how many decisions it has made
 
     def __post_init__(self) -> None:
+        within(0, threshold=self.threshold)
+        at_least(0, questions=self.questions, recalls=self.recalls)
+        for name, text in {"setting": self.setting, "time_format": self.time_format}.items():
+            require(isinstance(text, str), f"{name} is {text!r}. Give a text.")
         self.memory.model = self.memory.model or self.model
         self.memory.owner = self.memory.owner or self.name
 
