@@ -20,7 +20,7 @@ from helpers.errors import Unavailable
 
 PASSED_ON = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "OMP_NUM_THREADS", "SYSTEMROOT")
 HOMES = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "FLANEUR_CACHE")
-OFFLINE = {"HF_HUB_OFFLINE": "1", "FLANEUR_OFFLINE": "1", "MPLBACKEND": "agg", "PYTHONUTF8": "1"}
+OFFLINE = dict.fromkeys(("HF_HUB_OFFLINE", "FLANEUR_OFFLINE", "PIP_NO_INDEX", "PYTHONUTF8"), "1")
 
 
 def mark(notebook: Any, master: Path, built: Path, timeout: float) -> tuple[list[dict[str, Any]], list[str]]:
