@@ -114,7 +114,7 @@ class Header:
 
 def _listed(titles: list[str], most: int = 20) -> str:
     more = f" and {len(titles) - most} more" if len(titles) > most else ""
-    return ", ".join(titles[:most]) + more if titles else "none"
+    return ", ".join(identifiers.redact(titles[:most])) + more if titles else "none"
 
 
 class Table(list[Row]):
