@@ -1,5 +1,6 @@
-"""The Python samples of the README and the docs run as written, with a scripted back end behind every local name."""
+"""The Python samples of the docs, and of the last release's, run as written on a scripted back end."""
 
+import json
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pandas as pd
 import pytest
 
 from helpers import paths
-from helpers.models import loading, template
+from helpers.models import loading, scope, template
 from helpers.models.embeddings import pack
 from tests.conftest import flaneur, noise
 from tests.scripted import Script, Words
@@ -18,6 +19,7 @@ SAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
 }
+RELEASED = json.loads((Path(__file__).parent / "stored" / "release-4ac51c4.json").read_bytes())["samples"]
 STREETS = """<osm version="0.6">
 <node id="1" lat="50.000" lon="8"/><node id="2" lat="50.001" lon="8"/>
 <way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="residential"/></way></osm>"""
@@ -38,11 +40,19 @@ def a_readers_folder(monkeypatch):
         prompt.text = prompt.original
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_a_sample_runs(name):
-    made = {}
-    exec(compile(SAMPLES[name], name, "exec"), made)
-    assert set(made) - {"__builtins__"}
+@pytest.mark.parametrize("name", [*SAMPLES, *RELEASED])
+def test_a_sample_does_what_it_shows(name, capsys):
+    code, before = (SAMPLES | RELEASED)[name], set(Path().rglob("*"))
+    exec(compile(code, name, "exec"), {})
+    printed, written = capsys.readouterr().out, {file for file in Path().rglob("*") if file.is_file()} - before
+    results = {file.name: file for file in written if "cache" not in file.parts and file.name != "run.json"}
+    asked = any("cache" in file.parts for file in written) or (scope.study and scope.study.journal.used)
+    assert printed or results or asked or template.edited_templates()
+    assert len(printed.splitlines()) >= len(re.findall(r"^print\(", code, re.MULTILINE))
+    for table in re.findall(r"""study\.table\(["'](\w+)""", code):
+        assert len(pd.read_csv(results[f"{table}.csv"])) > 0
+    for run in (file for file in written if file.name == "run.json" and "study.finish()" in code):
+        assert json.loads(run.read_bytes())["status"] == "finished"
 
 
 def test_the_dilemma_takes_twenty_lines_and_gives_a_tidy_table():
@@ -61,7 +71,8 @@ def test_an_experiment_on_two_models_takes_ten_lines_and_gives_a_tidy_table_and_
     assert re.search(r"mean +low +high +p\n.*3B.*\n.*1.7B", capsys.readouterr().out)
 
 
-def test_the_blank_study_is_copied_and_takes_its_parameters_from_one_cell():
+def test_the_blank_study_is_copied_and_takes_its_parameters_from_one_cell(monkeypatch):
+    monkeypatch.delenv("FLANEUR_CONTROL_SEEDS")
     assert flaneur("init", ".") == 0 and flaneur("run", "notebooks/blank_study.ipynb", model="blind", coins=20) == 0
     assert set(pd.read_csv("runs/blank_study/gifts.csv")["mean"]) == {10}
     assert '"coins": 20' in Path("runs/blank_study/run.json").read_text()
