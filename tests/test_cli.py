@@ -127,7 +127,7 @@ def test_no_more_local_models_are_loaded_than_memory_holds(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 32e9}))
     assert [
         fitting_workers(find_notebook("04"), [run]) for run in ({}, {"mode": "replay"}, {"model": "big/unknown"})
-    ] == [2, 16, 1]
+    ] == [3, 16, 1]
 
 
 def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep_and_pays_nothing_twice(small, server, tmp_path):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from helpers.errors import CapReached, InputError, ModelError, NotRecorded, Unavailable
-from helpers.models import Journal, Picture, Prompt, Template
+from helpers.models import Journal, Picture, Prompt, Template, load_model
 from helpers.models.calls import finished_text
 from helpers.models.meter import Meter
 from tests.conftest import noise
@@ -56,7 +56,7 @@ def test_a_later_format_is_refused():
         asked("auto")
 
 
-def test_a_full_disk_keeps_the_calls_in_hand_and_starts_no_more(monkeypatch):
+def test_a_full_disk_keeps_the_calls_in_hand_and_starts_no_more(monkeypatch, server):
     journal = Journal()
     reserve, append = journal.file.with_suffix(".reserve"), journal._append
     journal.prepare()
@@ -66,12 +66,22 @@ def test_a_full_disk_keeps_the_calls_in_hand_and_starts_no_more(monkeypatch):
 
     monkeypatch.setattr(journal, "_append", lambda line: full() if reserve.exists() else append(line))
     monkeypatch.setattr("helpers.paths.write_whole", full)
-    model = scripted(journal=journal)
-    model.write(["a", "b"])
+    model = load_model("openai:mock", server.url, journal=journal)
     with pytest.raises(Unavailable, match="No space"):
-        model.write("c")
-    assert len(model.backend.calls) == 2
-    assert asked("replay", "a")[1] == asked("replay", "b")[1] == 1
+        model.write([f"question {n}" for n in range(400)])
+    with pytest.raises(Unavailable, match="No space"):
+        model.write("another")
+    assert 0 < len(server.requests) == len(journal.file.read_text().splitlines()) < 400
+    assert load_model("openai:mock", server.url, journal=Journal("replay")).write("question 0")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_the_journal_is_its_owners_alone():
+    asked("auto")
+    file = Journal().file
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o644)  # as 0.2.0 left it
+    assert asked("replay")[1] == 1 and file.stat().st_mode & 0o777 == 0o600
 
 
 def test_two_processes_share_a_cache_and_agree(request):

@@ -1,9 +1,13 @@
 """What a notebook declares, and what the command line makes of typed values."""
 
+import contextlib
+import json
 from pathlib import Path
 
 import nbformat
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_notebook
 
 from helpers.cli.parameters import checked, find_notebook
@@ -54,6 +58,19 @@ def test_a_comment_declares_what_a_parameter_takes(own, name, typed, value):
 def test_what_is_not_declared_is_refused(own, name, typed, said):
     with pytest.raises(InputError, match=said):
         checked(own, {name: typed})
+
+
+@given(st.sampled_from(["members", "share", "sizes", "steps", "label"]), st.text("[]{}&*!:,-1.e\"' an\n", max_size=12))
+def test_any_typed_text_gives_a_value_that_can_be_saved_or_a_refusal(own, name, typed):
+    with contextlib.suppress(InputError):
+        assert json.loads(json.dumps(value := checked(own, {name: typed}), allow_nan=False)) == value
+
+
+def test_a_script_takes_its_constants_and_the_parameters_of_start():
+    Path("own.py").write_text("import os\nrounds = 4  # count or None: of play\nrounds = 5\nhere = os.getcwd()\n")
+    assert checked(Path("own.py"), {"rounds": "None", "seed": "3"}) == {"rounds": None, "seed": 3}
+    with pytest.raises(InputError, match="no parameter 'here'"):
+        checked(Path("own.py"), {"here": "x"})
 
 
 @pytest.mark.parametrize("name", ["rules", "new_rules"])

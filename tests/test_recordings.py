@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from helpers import paths
+from helpers import paths, start
 from helpers.errors import InputError, NotRecorded
-from helpers.models import Journal, stamps
+from helpers.models import LABEL, Journal, Template, stamps
 from tests.scripted import scripted
 
 NAME = "03_personas"
@@ -41,3 +41,22 @@ def test_a_stamp_that_cannot_be_read_is_named(old_class, text, said):
     stamps.stamp_file(old_class).write_text(text)
     with pytest.raises(InputError, match=said):
         stamps.read_stamp(old_class)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "label"),
+    [
+        (None, ""),
+        ({"format": 1, "release": "0.2.0"}, ""),
+        ({"format": 1, "release": "0.3.0"}, "Answer:"),
+        ({"format": 2, "wording": {"local: label": "Reply:", "mine": "Recorded"}}, "Reply:"),
+        ({"format": 2, "wording": {"local: label": "{a field that has gone}"}}, "Answer:"),
+    ],
+)
+def test_a_study_asks_in_its_recordings_words_unless_it_is_fresh(old_class, stamp, label):
+    if stamp:
+        stamps.stamp_file(old_class).write_text(json.dumps(stamp))
+    start(NAME, mode="replay")
+    assert LABEL() == label and Template("mine", "The notebook's own")() == "The notebook's own"
+    start(NAME, mode="fresh")
+    assert LABEL() == "Answer:"

@@ -27,6 +27,7 @@ folder = pathlib.Path(os.environ["FLANEUR_FOLDER"])
 live = calls if max_calls is None else min(calls, max_calls)
 (folder / f"{seed}.csv").write_text("a\\n1")
 run = {"status": "running", "calls": {"live": live, "replayed": 0}, "cost": 0, "seconds": 0, "files": [f"{seed}.csv"]}
+run |= {"inputs": [], "directory": ".", "revisions": {}}
 (folder / "run.json").write_text(json.dumps(run))
 print("first cell")
 if live < calls:
@@ -65,7 +66,7 @@ def journalled():
     return len(Path("cache/journal.jsonl").read_bytes().splitlines())
 
 
-def test_the_last_good_run_stands_until_another_finishes_and_then_leaves_nothing(capsys):
+def test_the_last_good_run_stands_until_another_finishes_and_is_then_set_aside(capsys):
     command, home, draft = (
         ("run", notebook(PLAIN), "--out", "o{seed}"),
         Path("o{seed}/own"),
@@ -85,6 +86,14 @@ def test_the_last_good_run_stands_until_another_finishes_and_then_leaves_nothing
     assert flaneur(*command, seed=3) == 0 and not draft.exists()
     assert set(contents(home)) == {"3.csv", "own.ipynb", "run.json", "notes.txt"}
     assert read_run(home)["status"] == "finished" and (home / "own.ipynb").read_text().count("exec(end)") == 1
+    assert len([*Path("o{seed}/own.earlier").glob("*/1.csv")]) == 1
+
+
+def test_a_notebook_in_its_own_folder_of_results_is_not_overwritten():
+    Path("own").mkdir()
+    before = Path(notebook(PLAIN, "own/own")).read_bytes()
+    assert flaneur("run", "own/own.ipynb", "--out", ".") == 0
+    assert Path("own/own.ipynb").read_bytes() == before and "first cell\\n" in Path("own/own.result.ipynb").read_text()
 
 
 @pytest.mark.parametrize("command", [("run", "--workers", 2), ("record", "--to", "class")])
@@ -167,9 +176,9 @@ def test_a_signal_stops_every_kernel(name):
 
 DIES_ONCE = """
 import signal, time
-journal = pathlib.Path(os.environ["FLANEUR_JOURNAL"], "journal.jsonl")
-if f'"key":"{seed}"' not in journal.read_text():
-    entry = {"format": 1, "key": str(seed), "model": "m", "ask": {}, "answer": os.getpid(), "method": ""}
+journal = pathlib.Path(os.environ.get("FLANEUR_JOURNAL", ""), "journal.jsonl")
+if "FLANEUR_ESTIMATE" not in os.environ and f'"key":"{seed}"' not in journal.read_text():
+    entry = {"format": 1, "key": str(seed), "model": "m", "ask": {"verb": "v"}, "answer": os.getpid(), "method": ""}
     print(json.dumps(entry), file=journal.open("a"), flush=True)
     while seed == 1:
         if '"key":"1"' in pathlib.Path(os.environ["FLANEUR_CACHE"], "journal.jsonl").read_text():

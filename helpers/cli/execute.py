@@ -1,6 +1,7 @@
-"""Run one notebook through papermill, in a kernel of this very Python."""
+"""Run one notebook or script through papermill, in a kernel of this very Python."""
 
 import contextlib
+import json
 import logging
 import os
 import shutil
@@ -17,14 +18,20 @@ from papermill.engines import NBClientEngine
 from papermill.execute import raise_for_execution_errors
 
 from helpers import errors, paths
-from helpers.cli.parameters import defaults
+from helpers.cli.caps import Caps, Environment, Outcome
+from helpers.cli.job import Job, code_of, is_recorded, name_of
+from helpers.cli.parameters import COMMON, defaults
 from helpers.cli.stopping import Brake
-from helpers.run_folder import open_folder, read_run, settle, write_run
+from helpers.run_folder import WORK, Record, close_folder, open_folder, read_run, settle
 
-LOST = "LostKernel"  # as run.json's error, it means that more may have been spent than is counted there
+FOLDERS = ("FLANEUR_CACHE", "FLANEUR_JOURNAL", "FLANEUR_DATA", "FLANEUR_RECORDINGS", "HF_HOME", "PYTHONPATH")
 
 
-def kernel_manager(environment: Mapping[str, str | None], pipe: int) -> type:
+class LostKernel(errors.FlaneurError):
+    """A kernel or a worker died, so more may have been spent than its run.json says."""
+
+
+def kernel_manager(environment: Environment, directory: Path | None, pipe: int) -> type:
     """Whatever `python3` kernel the user has registered may belong to another environment, so it is not used."""
 
     class OwnKernel(AsyncKernelManager):
@@ -37,7 +44,10 @@ def kernel_manager(environment: Mapping[str, str | None], pipe: int) -> type:
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             merged = {**os.environ, "FLANEUR_BATCH": "1", "MPLBACKEND": None, **environment}
             variables = {name: value for name, value in merged.items() if value is not None}
-            await super().start_kernel(**options | {"env": variables, "stdin": pipe})
+            for name in filter(variables.get, FOLDERS):  # the kernel may run in another folder
+                places = variables[name].split(os.pathsep)
+                variables[name] = os.pathsep.join(os.path.abspath(os.path.expanduser(p)) for p in places if p)
+            await super().start_kernel(**options | {"env": variables, "stdin": pipe, "cwd": directory})
 
     return OwnKernel
 
@@ -45,8 +55,11 @@ def kernel_manager(environment: Mapping[str, str | None], pipe: int) -> type:
 def prepared(notebook: Path, parameters: Mapping[str, Any]) -> Any:
     """The notebook with its parameters in place. papermill is given no path, as it reads braces in one as fields."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    if notebook.suffix == ".py":
+        code = f"from helpers.cli.script import run_script\n\nrun_script({str(notebook)!r}, {dict(parameters)!r})"
+        source, parameters = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), {}
     try:
-        source = nbformat.read(notebook, 4)
+        source = source if notebook.suffix == ".py" else nbformat.read(notebook, 4)
     except (ValueError, nbformat.ValidationError):
         raise errors.InputError(f"{notebook} is not a Jupyter notebook, or is damaged.") from None
     options: dict[str, Any] = {"prepare_only": True, "kernel_name": "python3", "language": "python"}
@@ -55,7 +68,7 @@ def prepared(notebook: Path, parameters: Mapping[str, Any]) -> Any:
     return cells
 
 
-def run_cells(cells: Any, environment: Mapping[str, str | None], bar: str, brake: Brake) -> tuple[str, str]:
+def run_cells(cells: Any, environment: Environment, directory: Path | None, bar: str, brake: Brake) -> tuple[str, str]:
     """Execute a prepared notebook in place. Returns the name and the words of what stopped it, or two empty texts."""
     failures = []
     try:
@@ -65,14 +78,14 @@ def run_cells(cells: Any, environment: Mapping[str, str | None], bar: str, brake
                 "python3",
                 progress_bar={"desc": bar, "leave": False, "disable": None} if bar else False,
                 stderr_file=sys.stderr if bar else None,
-                kernel_manager_class=kernel_manager(environment, pipe),
+                kernel_manager_class=kernel_manager(environment, directory, pipe),
                 on_cell_start=lambda **_: brake.check(),
                 on_cell_error=lambda execute_reply, **_: failures.append(execute_reply["content"]),
             )
     except KeyboardInterrupt:
         return "KeyboardInterrupt", ""
     except RuntimeError as error:
-        return LOST, str(error)
+        return LostKernel.__name__, str(error)
     if not cells.metadata.papermill["exception"]:
         return "", ""
     with contextlib.suppress(papermill.PapermillExecutionError):
@@ -84,40 +97,67 @@ def execute(
     notebook: Path,
     parameters: Mapping[str, Any],
     out: Path,
-    environment: Mapping[str, str | None] | None = None,
+    environment: Environment | None = None,
     progress: bool = True,
     name: str | None = None,
     brake: Brake | None = None,
-) -> dict[str, Any]:
-    """Write OUT/<notebook name>/ and return its run.json. A failure is raised as the error that the notebook met."""
-    name, brake = name or notebook.stem, brake or Brake()
+    caps: Caps | None = None,
+) -> Record:
+    """Write OUT/NAME/ and return its run.json. A failure is raised as the error that the notebook met."""
+    name = name or name_of(notebook)
+
+    def once(left: Mapping[str, Any], share: Environment) -> Outcome:
+        job = Job(notebook, name, {**parameters, **left})
+        return attempt(job, out, {**(environment or {}), **share}, brake or Brake(), progress)
+
+    return (caps or Caps(parameters)).within(once, name)
+
+
+def attempt(
+    job: Job, out: Path, environment: Environment, brake: Brake, progress: bool = False, directory: Path | None = None
+) -> Outcome:
+    """Run it once, in `directory` or else in the working folder."""
     brake.check()
-    cells = prepared(notebook, {**parameters, "out": str(out)} if "out" in defaults(notebook) else parameters)
-    home = out.expanduser() / name
+    notebook, name, parameters = job
+    command = {"source": str(notebook), "code": code_of(notebook), "given": parameters}
+    home, hint = out.expanduser() / name, ""
     folder = open_folder(home)
+    if is_recorded(notebook):
+        from helpers.cli.travel import lay_out
+
+        notebook, parameters, brought, directory, hint = lay_out(job, folder / WORK, environment)
+        environment = {**environment, **brought}
+    in_cell = {} if notebook.suffix == ".py" else defaults(notebook)
+    for_start = {key: value for key, value in parameters.items() if key in COMMON and key not in in_cell}
+    cells = prepared(notebook, {**parameters, "out": str(out)} if "out" in in_cell else parameters)
     place = {"FLANEUR_NOTEBOOK": name, "FLANEUR_FOLDER": str(folder.resolve())}
-    error, words = run_cells(cells, {**(environment or {}), **place}, name if progress else "", brake)
-    paths.write_whole(folder / notebook.name, nbformat.writes(cells))
-    if run := read_run(folder):
-        run |= {"status": "stopped" if error else "finished", "error": error, "executed": notebook.name}
-        write_run(folder, run)
+    place["FLANEUR_COMMAND"] = json.dumps(command | {"start": for_start})
+    error, words = run_cells(cells, {**environment, **place}, directory, name if progress else "", brake)
+    executed = folder / f"{name}.ipynb"
+    paths.write_whole(executed, nbformat.writes(cells))
+    ending = {"status": "stopped" if error else "finished", "error": error, "executed": executed.name}
+    run = close_folder(folder, **command, **ending)
     if not error:
-        settle(folder, home)
-        return run
+        try:
+            return Outcome(read_run(settle(folder, home)), None)
+        except errors.Unavailable as busy:
+            return Outcome(run, busy)
     if error == "InputError" and folder != home and not run.get("calls", {}).get("live"):
         shutil.rmtree(folder)  # it was refused, and there is nothing to look at
     if brake.pulled or error == "KeyboardInterrupt":
-        raise KeyboardInterrupt(words if error == "KeyboardInterrupt" else "")
-    raise failure(error, words, name, folder / notebook.name)
+        return Outcome(run, KeyboardInterrupt(words if error == "KeyboardInterrupt" else ""))
+    missing = error in ("InputError", "FileNotFoundError", "NotRecorded")
+    return Outcome(run, failure(error, words + hint * missing, name, executed))
 
 
 def failure(error: str, words: str, name: str, executed: Path) -> errors.FlaneurError:
     """Our error for what stopped a notebook."""
     if kind := getattr(errors, error, None):
         return kind(words)
-    if error == LOST:
-        said = f"lost its kernel ({words}). If memory ran out, use a smaller model.\nThe cells that ran are in"
-    elif error == "SystemExit":
+    if error == LostKernel.__name__:
+        advice = f"If memory ran out, use a smaller model.\nThe cells that ran are in {executed}."
+        return LostKernel(f"{name} lost its kernel ({words}). {advice}")
+    if error == "SystemExit":
         said = "called sys.exit() before its end.\nThe cells that ran are in"
     else:
         said = f"stopped with {error}: {words}\nThe traceback is in"
@@ -126,7 +166,7 @@ def failure(error: str, words: str, name: str, executed: Path) -> errors.Flaneur
 
 def summary(run: Mapping[str, Any]) -> str:
     """A run's calls, cost and time in a line."""
-    if not run:
+    if "calls" not in run:
         return "finished"
     cost = "cost unknown" if run["cost"] is None else f"${run['cost']:.4f}"
     return f"{run['calls']['replayed']:,} calls replayed, {run['calls']['live']:,} live, {cost}, {run['seconds']:.0f} s"
@@ -135,20 +175,3 @@ def summary(run: Mapping[str, Any]) -> str:
 def in_checkout(notebook: Path) -> bool:
     """Whether this is one of the project's own notebooks, in its repository."""
     return notebook.parent == paths.NOTEBOOKS and (paths.ROOT / "pyproject.toml").exists()
-
-
-def attempt(
-    notebook: Path,
-    parameters: Mapping[str, Any],
-    out: Path,
-    environment: Mapping[str, str | None] | None = None,
-    brake: Brake | None = None,
-) -> str:
-    """`execute` quietly. Returns the failure in words, or nothing."""
-    try:
-        execute(notebook, parameters, out, environment, progress=False, brake=brake)
-    except errors.FlaneurError as error:
-        return f"{type(error).__name__}: {error}"
-    except KeyboardInterrupt:
-        return "interrupted"
-    return ""

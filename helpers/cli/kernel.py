@@ -6,8 +6,10 @@ if the command is killed, the kernel ends at once, and so spends no more.
 
 import _thread
 import importlib
+import logging
 import os
 import signal
+import sys
 import threading
 import time
 from typing import Any
@@ -39,6 +41,12 @@ def bars_as_text() -> None:
     os.environ["TQDM_POSITION"] = "-1"  # Hugging Face's sign to draw a bar without a terminal
 
 
+def after_cell(result: Any) -> None:
+    """Bring run.json up to date, if a study has begun."""
+    if results := sys.modules.get("helpers.results"):
+        results.after_commanded_cell(result)
+
+
 def main() -> None:
     """Start the kernel. A program that a cell starts gets an empty input, not the pipe."""
     in_cell = threading.Event()
@@ -49,8 +57,11 @@ def main() -> None:
 
     app: Any = IPKernelApp.instance()
     app.initialize()
+    logging.getLogger("tornado").setLevel(logging.CRITICAL)  # it may meet a closed socket as the kernel ends
     app.shell.events.register("pre_run_cell", lambda _info: in_cell.set())
     app.shell.events.register("post_run_cell", lambda _result: in_cell.clear())
+    app.shell.events.register("post_run_cell", after_cell)
+    importlib.import_module("helpers.files.inputs")  # it notes each file that the cells read
     app.start()
 
 

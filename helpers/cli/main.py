@@ -1,17 +1,18 @@
-"""Run, record, estimate and sweep notebooks, and grade exercises."""
+"""Run, record, estimate, sweep and bundle notebooks, and grade exercises."""
 
 import argparse
+import os
 import shutil
 import signal
 import sys
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from helpers import paths
 from helpers.cli.caps import CAPS, Caps
-from helpers.cli.job import Job
+from helpers.cli.grid import grid
+from helpers.cli.job import Job, is_recorded, name_of
 from helpers.cli.parameters import checked, defaults
 from helpers.cli.stopping import Brake
 from helpers.errors import CapReached, FlaneurError, InputError
@@ -20,7 +21,7 @@ from helpers.notebooks import all_notebooks, find_notebook
 
 def path(typed: str) -> Path:
     """A shell leaves the ~ of `--out=~/x` as it is."""
-    return Path(typed).expanduser()
+    return Path(os.path.expanduser(typed))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -29,7 +30,9 @@ def parser() -> argparse.ArgumentParser:
 
     def for_notebooks(name: str, purpose: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=purpose)
-        command.add_argument("notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04, or a path")
+        command.add_argument(
+            "notebooks", nargs="*", metavar="NOTEBOOK", help="a number such as 04, a notebook, a script or a bundle"
+        )
         command.add_argument(
             "-p", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"), help="set a parameter"
         )
@@ -43,6 +46,13 @@ def parser() -> argparse.ArgumentParser:
     for_notebooks("estimate", "count calls, tokens and dollars or minutes, spending nothing")
     record = for_notebooks("record", "write a recording that others can replay")
     record.add_argument("--to", type=path, metavar="DIR", help="a folder of your own, for FLANEUR_RECORDINGS")
+    bundle = commands.add_parser("bundle", help="make one file of a finished run, which replays elsewhere")
+    bundle.add_argument("run", type=path, metavar="RUN", help="a run's folder, or the notebook whose run is in runs/")
+    bundle.add_argument("--to", "--out", type=path, metavar="FILE", help="default: NAME.zip")
+    for command in (record, bundle):
+        files: dict[str, Any] = {"type": path, "action": "append", "default": [], "metavar": "FILE"}
+        command.add_argument("--with", dest="taken", help="take these people's rows or photos along", **files)
+        command.add_argument("--without", dest="left", help="keep this input to yourself", **files)
     sweep = for_notebooks("sweep", "execute a notebook over a grid of parameters, and gather its tables")
     sweep.add_argument("-g", nargs=2, action="append", default=[], metavar=("NAME", "A,B,C"), help="values to sweep")
     sweep.add_argument("-f", "--file", type=path, help="YAML: lists of values by name, or a list of runs")
@@ -60,62 +70,82 @@ def parser() -> argparse.ArgumentParser:
 
 def jobs(args: argparse.Namespace) -> list[Job]:
     """Each notebook with its checked parameters. Of several, each gets those that it has, and all the caps."""
-    notebooks = all_notebooks() if getattr(args, "all", False) else [find_notebook(name) for name in args.notebooks]
-    if not notebooks:
+    words = [notebook.stem for notebook in all_notebooks()] if getattr(args, "all", False) else args.notebooks
+    shared = bool(os.environ.get("FLANEUR_RECORDINGS")) and (args.command != "record" or bool(args.to))
+    found = {job.notebook: job for word in words for job in named(word, shared)}
+    if not found:
         raise InputError(f"Name a notebook, as in `flaneur {args.command} 04`.")
     if vars(args).get("workers") is not None and args.workers < 1:
         raise InputError(f"--workers is {args.workers}. Give 1 or more.")
-    notebooks = list(dict.fromkeys(notebooks))
-    names = [notebook.stem for notebook in notebooks]
+    names = [job.name for job in found.values()]
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two of these notebooks are called {twice[0]}. Rename one, or give each its own command.")
     given = dict(args.p)
-    anywhere = {name for notebook in notebooks for name in defaults(notebook)} - set(CAPS)
-    return [
-        Job(n, name, checked(n, {k: v for k, v in given.items() if k in defaults(n) or k not in anywhere}))
-        for n, name in zip(notebooks, names, strict=True)
-    ]
+    anywhere = {name for notebook in found for name in defaults(notebook)} - set(CAPS)
+    todo = []
+    for notebook, name, brought in found.values():
+        own = checked(notebook, {k: v for k, v in given.items() if k in defaults(notebook) or k not in anywhere})
+        if is_recorded(notebook):
+            from helpers.cli.travel import own_files_first
+
+            own = own_files_first(notebook, own)
+            if set(own) - {*CAPS, "out"} or args.command == "sweep":  # other parameters may need new calls
+                brought.pop("mode", None)
+        todo.append(Job(notebook, name, brought | own))
+    return todo
 
 
-def in_order(todo: list[Job], do: Callable[[Job], dict[str, Any]]) -> None:
-    """Do each job with what those before it have left of the command's caps."""
-    caps = Caps(todo[0].parameters)
-    for job in todo:
-        try:
-            caps.spend(do(job._replace(parameters=job.parameters | caps.left())))
-        except CapReached as error:
-            if not caps.limits or job is todo[0]:
-                raise
-            raise caps.reached(job.name, error) from None
+def named(word: str, shared: bool) -> list[Job]:
+    """What a word means: a notebook, a script, or recordings, which bring their own parameters and only replay."""
+    given = path(word)
+    if os.path.exists(given) and (given.suffix not in (".ipynb", ".py") or is_recorded(given)):
+        from helpers.cli.travel import recorded_jobs
+
+        if recorded := recorded_jobs(given):
+            return recorded
+    if given.suffix in (".ipynb", ".py") and os.path.isfile(given):
+        return [Job(given.resolve(), given.stem, {})]
+    if shared:
+        from helpers.cli.travel import shared_notebook
+
+        if notebook := shared_notebook(word):
+            print(f"{name_of(notebook)} runs as it was recorded, from {notebook}.")
+            return [Job(notebook, name_of(notebook), {})]
+    notebook = find_notebook(word)
+    return [Job(notebook, name_of(notebook), {})]
 
 
 def run(args: argparse.Namespace, brake: Brake) -> None:
+    todo = jobs(args)
+    caps = Caps(todo[0].parameters, lambda: min(args.workers, len(todo)))
     from helpers.cli.execute import execute, summary
 
-    def do(job: Job) -> dict[str, Any]:
-        out = args.out or Path(job.parameters.get("out", "runs"))
-        result = execute(job.notebook, job.parameters, out, name=job.name, brake=brake)
+    def do(job: Job) -> None:
+        out = args.out or Path(str(job.parameters.get("out", "runs")))
+        result = execute(job.notebook, job.parameters, out, name=job.name, brake=brake, caps=caps)
         print(f"{out / job.name}: {summary(result)}", flush=True)
-        return result
 
-    todo = jobs(args)
-    if args.workers == 1 or Caps(todo[0].parameters).limits:
-        in_order(todo, do)
-    else:
-        with ThreadPoolExecutor(args.workers) as threads:
-            list(threads.map(do, todo))
+    with ThreadPoolExecutor(caps.width()) as threads:
+        list((map if caps.width() == 1 else threads.map)(do, todo))
 
 
 def record(args: argparse.Namespace, brake: Brake) -> None:
+    todo = jobs(args)
+    caps = Caps(todo[0].parameters)
     from helpers.cli.execute import summary
-    from helpers.cli.record import record
+    from helpers.cli.record import Consent, record
 
-    def do(job: Job) -> dict[str, Any]:
-        result = record(job, args.to, brake)
+    for job in todo:
+        result = record(job, args.to, Consent(args.taken, args.left), brake, caps)
         print(f"Recorded {job.name}: {summary(result)}", flush=True)
-        return result
 
-    in_order(jobs(args), do)
+
+def bundle(args: argparse.Namespace, brake: Brake) -> None:
+    from helpers.cli.bundle import bundle
+    from helpers.cli.record import Consent
+
+    file = bundle(args.run, args.to, Consent(args.taken, args.left), brake)
+    print(f"{file} holds the run and its methods.md. `flaneur run {file.name}` replays it.")
 
 
 def estimate(args: argparse.Namespace, brake: Brake) -> None:
@@ -125,12 +155,13 @@ def estimate(args: argparse.Namespace, brake: Brake) -> None:
 
 
 def sweep(args: argparse.Namespace, brake: Brake) -> None:
-    from helpers.cli.sweep import grid, sweep
-
-    (notebook, _, fixed), *others = jobs(args)
+    job, *others = jobs(args)
     if others:
         raise InputError("A sweep takes one notebook.")
-    sweep(notebook, fixed, grid(notebook, args.g, args.file), args.out, args.workers, args.dask, brake)
+    runs = grid(job.notebook, args.g, args.file)
+    from helpers.cli.sweep import sweep
+
+    sweep(job, runs, args.out, args.workers, args.dask, brake)
 
 
 def init(args: argparse.Namespace, _brake: Brake) -> None:
@@ -169,7 +200,7 @@ def main(argv: list[str] | None = None) -> int:
     args, brake = parser().parse_args(argv), Brake()
     try:
         with brake.on_signals():
-            {f.__name__: f for f in (run, record, estimate, sweep, init, grade)}[args.command](args, brake)
+            {f.__name__: f for f in (run, record, bundle, estimate, sweep, init, grade)}[args.command](args, brake)
     except (FlaneurError, OSError) as error:
         print(f"flaneur: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 3 if isinstance(error, CapReached) else 1

@@ -8,17 +8,21 @@ A parameter takes values of its default's kind. Where that is not all, its comme
 
 import ast
 import difflib
-import math
 import re
 from collections.abc import Mapping
+from functools import cache, lru_cache, reduce
+from importlib.util import decode_source
+from operator import or_
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
+from pydantic import FiniteFloat, JsonValue, TypeAdapter, ValidationError
 
+from helpers.cli.script import constants
 from helpers.errors import InputError
 from helpers.files.text import parse_yaml
 from helpers.notebooks import all_notebooks, code_cells, find_notebook
+from helpers.settings import at_least, check_length
 
 __all__ = ["all_notebooks", "checked", "defaults", "find_notebook"]
 
@@ -32,6 +36,9 @@ KINDS: dict[str, type] = {
     "paths": list,
     "mapping": dict,
 }
+# The parameters of `start`, which every script has.
+COMMON: dict[str, Any] = {"model": "HuggingFaceTB/SmolLM3-3B", "seed": 0, "mode": "auto", "embedder": "", "out": "runs"}
+COMMON |= dict.fromkeys(("base_url", "max_calls", "budget_usd", "price"))
 WORDS = {
     "flag": "true or false",
     "count": "a whole number",
@@ -66,14 +73,23 @@ class Parameter(NamedTuple):
 
 
 def declared(notebook: Path) -> dict[str, Parameter]:
-    """The parameters of a notebook, by name."""
-    source = "\n".join(code_cells(notebook, "parameters"))
+    """The parameters of a notebook or a script, by name."""
+    return _declared(notebook.absolute(), notebook.stat().st_mtime_ns, notebook.stat().st_size)
+
+
+@lru_cache(64)
+def _declared(notebook: Path, *_state: int) -> dict[str, Parameter]:
+    script = notebook.suffix == ".py"
     try:
-        lines = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
+        source = decode_source(notebook.read_bytes()) if script else "\n".join(code_cells(notebook, "parameters"))
+        tree = ast.parse(source)
+        lines = constants(tree) if script else [line for line in tree.body if isinstance(line, ast.Assign)]
         values = [ast.literal_eval(line.value) for line in lines]
-    except (ValueError, SyntaxError) as error:
-        raise InputError(f"{notebook.name} must be a notebook whose parameters are plain literals ({error}).") from None
-    found = {}
+    except (ValueError, SyntaxError, TypeError) as error:
+        must = "must be a Python script" if script else "must be a notebook whose parameters are plain literals"
+        raise InputError(f"{notebook.name} {must} ({error}).") from None
+    common = COMMON if script else {}
+    found = {name: Parameter(name, value, kinds_of(name, value, USUAL.get(name, ""))) for name, value in common.items()}
     for line, default in zip(lines, values, strict=True):
         name = ast.unparse(line.targets[0])
         comment = DECLARATION.search(source.split("\n")[(line.end_lineno or 1) - 1])
@@ -112,26 +128,29 @@ def convert(parameter: Parameter, given: Any) -> Any:
     if given in choices:
         return given
     for kind in sorted(set(kinds) & set(KINDS), key=lambda kind: (KINDS[kind] is str, list(KINDS).index(kind))):
-        value = parse(given, KINDS[kind], parameter) if isinstance(given, str) else given
-        if kind == "number" and type(value) in (int, float) and math.isfinite(value):
-            return float(value)
-        if kind != "number" and type(value) is KINDS[kind]:
-            check_items(parameter, value)
-            return value
+        try:
+            value = parse(given, KINDS[kind], parameter) if isinstance(given, str) else given
+            value = adapter(KINDS[kind]).validate_python(value, strict=not isinstance(value, str))
+        except ValueError:
+            continue
+        check_items(parameter, value)
+        return value
     takes = [WORDS[kind] for kind in kinds if kind in WORDS] + ([f"one of {', '.join(choices)}"] if choices else [])
-    raise InputError(f"{name} takes {' or '.join(takes)}; got {given!r}.")
+    raise InputError(f"{name} takes {' or '.join(takes)}; got {given!r:.200}.")
+
+
+@cache
+def adapter(*classes: type) -> TypeAdapter[Any]:
+    """What validates a value of any of these classes."""
+    exact = {float: FiniteFloat, list: list[JsonValue], dict: dict[str | int, JsonValue]}
+    return TypeAdapter(reduce(or_, (exact.get(cls, cls) for cls in classes)))
 
 
 def parse(text: str, cls: type, parameter: Parameter) -> Any:
-    """Typed text as a value of that class if it can be, and otherwise as it is."""
-    if cls is str:
-        return text
+    """Typed text as the list or the mapping that it spells out. Other kinds are left to pydantic."""
     if cls is list and not text.lstrip().startswith(("[", "{") if "mapping" in parameter.kinds else "["):
         return split(text, parameter)
-    try:
-        return float(text) if cls is float else parse_yaml(text)
-    except (ValueError, yaml.YAMLError):
-        return text
+    return parse_yaml(text) if cls in (list, dict) else text
 
 
 def split(text: str, parameter: Parameter) -> list[Any]:
@@ -163,21 +182,21 @@ def examples(parameter: Parameter) -> list[Any]:
 
 def check_items(parameter: Parameter, value: Any) -> None:
     """Refuse a list or a mapping that holds other kinds of things than the default does."""
-
-    def sort(item: Any) -> str:
-        return "nothing" if item is None else WORDS["number" if type(item) is int else kind_of(item)]
-
     parts: list[tuple[str, Any, Any]] = []
     if isinstance(value, list):
         parts = [("item", value, examples(parameter))]
     elif isinstance(value, dict) and isinstance(parameter.default, dict):
         parts = [("key", value, parameter.default), ("value", value.values(), parameter.default.values())]
     for part, items, usual in parts:
-        sorts = sorted({sort(item) for item in usual})
-        for item in items:
-            if sorts and sort(item) not in sorts:
-                quote = " Put it in quotes if it is meant as text." if "text" in sorts else ""
-                raise InputError(f"Each {part} of {parameter.name} must be {' or '.join(sorts)}; got {item!r}.{quote}")
+        kinds = sorted({"number" if type(item) is int else kind_of(item) for item in usual if item is not None})
+        for item in items if kinds else ():
+            try:
+                if item is not None or None not in usual:
+                    adapter(*(KINDS[kind] for kind in kinds)).validate_python(item, strict=True)
+            except ValidationError:
+                quote = " Put it in quotes if it is meant as text." if "text" in kinds else ""
+                must = " or ".join(WORDS[kind] for kind in kinds)
+                raise InputError(f"Each {part} of {parameter.name} must be {must}; got {item!r}.{quote}") from None
 
 
 def checked(notebook: Path, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -190,6 +209,14 @@ def checked(notebook: Path, given: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"{notebook.stem} has no parameter {name!r}. {hint}")
     if any(mark in str(given.get("base_url", "")) for mark in "@?"):
         raise InputError(
-            "base_url holds a password or a query, and parameters are saved. Put the key in OPENAI_API_KEY."
+            "base_url holds a password or a query, and parameters are saved. Put the key in the environment, as "
+            "docs/models-and-cost.md#keys shows."
         )
-    return {name: convert(known[name], value) for name, value in given.items()}
+    values = {}
+    for name, value in given.items():
+        check_length(name, value)
+        values[name] = convert(known[name], value)
+        check_length(name, values[name])
+        if type(values[name]) is int and values[name] > 0:
+            at_least(0, **{name: values[name]})  # which knows the limits
+    return values

@@ -1,93 +1,127 @@
-"""One run on a machine that shares no disk with ours: its inputs travel out, and its folder comes back."""
+"""One run on a machine that shares no disk with ours: its inputs travel out, and its folder comes back.
+
+A rehearsal on this machine, which spends nothing, shows which files and which stored answers the run needs.
+Only those go.
+"""
 
 import os
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from helpers import paths
-from helpers.cli.parameters import declared
+from helpers.cli import travel
+from helpers.cli.execute import attempt
+from helpers.cli.job import Job, code_of, is_recorded
+from helpers.cli.parameters import defaults
+from helpers.cli.record import bare
+from helpers.cli.stopping import Brake
 from helpers.errors import InputError
+from helpers.files import inputs
 from helpers.files.text import read_data
-from helpers.models.stamps import shared_recordings
-from helpers.run_folder import open_folder
+from helpers.models import stamps
+from helpers.models.entries import line_of, without_prompt
+from helpers.models.journal import recording
+from helpers.run_folder import Record, open_folder, read_run, settle, write_run
 
-MAX_BYTES = 2 * 10**9
-
-
-def file_parameters(notebook: Path, parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """The parameters that may name a file, as they are given or by default."""
-    known = declared(notebook).values()
-    return {p.name: parameters.get(p.name, p.default) for p in known if {"path", "paths"} & set(p.kinds)}
-
-
-def inputs(notebook: Path, parameters: Mapping[str, Any]) -> dict[str, list[Path]]:
-    """For each value that names a file or folder of the user's, all the files that it needs."""
-    found = {}
-    for name, given in file_parameters(notebook, parameters).items():
-        for value in given if isinstance(given, list) else [given]:
-            if isinstance(value, str) and value and os.path.exists(path := Path(value).expanduser().resolve()):
-                found[value] = sorted(f for f in path.rglob("*") if f.is_file()) if path.is_dir() else [path]
-                if name in ("world", "scenes") and path.suffix.lower() in (".json", ".yaml", ".yml"):
-                    found[value] += photos_of(path)
-    return found
-
-
-def photos_of(world: Path) -> list[Path]:
-    """The photos that a world file names. What is wrong with the file is left for the run to say."""
-    try:
-        names = [str(node.get("photo")).replace("\\", "/") for node in read_data(world)["nodes"].values()]
-    except (InputError, AttributeError, KeyError, TypeError):
-        return []
-    return [(world.parent / name).resolve() for name in names if (world.parent / name).is_file()]
+CALLS = "journal.jsonl"
 
 
 class Parcel(NamedTuple):
-    """All that a run needs."""
+    """All that a run needs. `job.notebook` is a place among the files."""
 
-    notebook: str
-    parameters: dict[str, Any]
-    files: dict[str, bytes]  # the notebook, the calls made so far, and the inputs
-    moved: dict[str, str]  # where among the files each path of the parameters now is
+    job: Job
+    files: dict[str, bytes]  # the calls made so far, a recording's wording, and under work/ the code and the inputs
 
 
-def within_limit(what: object, files: Sequence[Path]) -> None:
-    """Refuse what is too large to travel."""
-    if sum(file.stat().st_size for file in files) > MAX_BYTES:
-        raise InputError(f"{what} holds over 2 GB, too much to send with each run. Shrink it, or sweep locally.")
+def pack(job: Job, brake: Brake) -> tuple[Parcel, list[Record]]:
+    """Returns the parcel, and the inputs as they are on this machine."""
+    with tempfile.TemporaryDirectory() as scratch:
+        calls = Path(scratch, f"{job.name}.jsonl")
+        run, error = attempt(job, Path(scratch), {"FLANEUR_ESTIMATE": "1", "FLANEUR_RECORD": str(calls)}, brake)
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        reads = [read for read in run.get("inputs", []) if read["origin"] == "own" or read["holds"] == "design"]
+        reads = [read for read in reads if Path(read["path"]).exists()]
+        reads, moved = travel.placed(job, reads + unopened(job, reads, bool(error)), Path(run.get("directory", ".")))
+        files = {f"work/{place}": content for place, content in travel.packed(reads).items()} | stored(job, calls)
+    if job.notebook.suffix == ".py":
+        place = next(f"work/{read['place']}" for read in reads if read["sha256"] == inputs.checksum(job.notebook))
+    else:
+        place = f"{job.name}.ipynb"
+        files[place] = bare(travel.runnable(job.notebook) if is_recorded(job.notebook) else job.notebook).encode()
+    return Parcel(Job(Path(place), job.name, job.parameters | moved), files), reads
 
 
-def pack(notebook: Path, parameters: Mapping[str, Any], journals: Sequence[Path]) -> Parcel:
-    """The journals and shared recordings go too, so that no call in them is paid for again."""
-    known = [] if parameters.get("mode") == "fresh" else [*shared_recordings(), *filter(Path.exists, journals)]
-    within_limit(f"The journal {journals[0]}", known)
-    calls = b"".join(file.read_bytes() + b"\n" for file in known)
-    files, moved = {notebook.name: notebook.read_bytes(), "journal.jsonl": calls}, {}
-    for i, (value, needed) in enumerate(inputs(notebook, parameters).items()):
-        within_limit(value, needed)
-        path = Path(value).expanduser().resolve()
-        root = os.path.commonpath([path.parent, *(file.parent for file in needed)])
-        files |= {f"in{i}/{file.relative_to(root).as_posix()}": file.read_bytes() for file in needed}
-        moved[value] = f"in{i}/{path.relative_to(root).as_posix()}"
-    return Parcel(notebook.name, dict(parameters), files, moved)
+def stored(job: Job, calls: Path) -> dict[str, bytes]:
+    """The real answers that the rehearsal used, less their prompts, and the wording of a shared recording."""
+    if not calls.exists():
+        return {CALLS: b""}
+    real = (entry for entry in recording(calls).values() if entry["method"] != "stand-in")
+    files = {CALLS: b"".join(line_of(without_prompt(entry)) for entry in real)}
+    rehearsed = stamps.read_stamp(calls)
+    own = travel.recording_beside(job.notebook) if is_recorded(job.notebook) else None
+    if source := own or stamps.recording_of(rehearsed.study, rehearsed.model):
+        rehearsed.wording = stamps.read_stamp(source).wording
+        files |= {"recording/run.jsonl": b"", "recording/run.stamp.json": rehearsed.model_dump_json().encode()}
+        if stamps.controls_file(source).exists():
+            files["recording/run.controls.json"] = stamps.controls_file(source).read_bytes()
+    return files
 
 
-def unpack(parcel: Parcel, home: Path) -> tuple[Path, dict[str, Any]]:
-    """On the worker. Returns the notebook, and the parameters with the paths that their files have here."""
+def unopened(job: Job, reads: list[Record], broke_off: bool) -> list[Record]:
+    """What parameters name, and the rehearsal did not open: photos, and any file if it broke off."""
+    found: dict[Path, str] = {}
+    known = {Path(read["path"]).resolve() for read in reads}
+    for name, given in (defaults(job.notebook) | job.parameters).items():
+        for value in given if isinstance(given, list) else [given]:
+            if not (isinstance(value, str) and name != "out" and os.path.exists(os.path.expanduser(value))):
+                continue
+            path = Path(value).expanduser()
+            if broke_off or any(file.is_relative_to(path.resolve()) for file in known):
+                inside = inputs.files_in(path) if path.is_dir() else photos_of(path)
+                found |= {file: "photo" for file in inside if file.suffix.lower() in inputs.PHOTOS}
+            if broke_off and path.is_file():  # a table goes as if it held identifiers, since none has looked
+                found[path] = "identifiers" if path.suffix.lower() in (".csv", ".tsv", ".xlsx") else "unknown"
+    return [
+        {"name": inputs.known_as(file)[0], "origin": "own", "holds": holds}
+        | {"sha256": inputs.checksum(file), "path": os.path.abspath(file)}
+        for file, holds in found.items()
+        if file.resolve() not in known
+    ]
+
+
+def photos_of(world: Path) -> list[Path]:
+    """The photos that a world file names. Any other file has none."""
+    try:
+        nodes = read_data(world)["nodes"].values() if world.suffix.lower() in (".json", ".yaml", ".yml") else []
+        names = [str(node.get("photo")).replace("\\", "/") for node in nodes]
+    except (InputError, AttributeError, KeyError, TypeError):
+        return []
+    return [world.parent / name for name in names if (world.parent / name).is_file()]
+
+
+def unpack(parcel: Parcel, home: Path) -> tuple[Job, dict[str, Any]]:
+    """On the worker. Returns the job, and its variables. It runs in HOME/work."""
+    for folder in ("work", "recording"):
+        (home / folder).mkdir()
     for name, content in parcel.files.items():
         paths.write_whole(home / name, content)
-
-    def here(value: Any) -> Any:
-        if isinstance(value, list):
-            return [here(item) for item in value]
-        return str(home / parcel.moved[value]) if value in parcel.moved else value
-
-    notebook = home / parcel.notebook
-    return notebook, parcel.parameters | {k: here(v) for k, v in file_parameters(notebook, parcel.parameters).items()}
+    places = {"FLANEUR_JOURNAL": home, "FLANEUR_RECORDINGS": home / "recording", "FLANEUR_FILES": home / "work"}
+    return parcel.job._replace(notebook=home / parcel.job.notebook), {k: str(v) for k, v in places.items()}
 
 
-def deliver(files: Mapping[str, bytes], folder: Path, name: str) -> None:
-    """Write a run that came back in place of any earlier try. run.json goes last, since it says that all is there."""
-    open_folder(folder / name)
-    for file in sorted(files, key=lambda file: file.endswith("run.json")):
-        paths.write_whole(folder / file, files[file])
+def deliver(files: Mapping[str, bytes], job: Job, reads: list[Record], home: Path) -> None:
+    """Write a run that came back, with this machine's paths in its run.json."""
+    folder = open_folder(home)
+    for name in sorted(files, key=lambda name: name == "run.json"):
+        paths.write_whole(folder / name, files[name])
+    run = read_run(folder)
+    here = [{key: value for key, value in read.items() if key != "place"} for read in reads if read["origin"] == "own"]
+    run["inputs"] = [read for read in run.get("inputs", []) if read["origin"] != "own"] + here
+    run |= {"source": str(job.notebook), "code": code_of(job.notebook), "given": job.parameters}
+    run |= {"directory": os.getcwd(), "recordings": [str(file.absolute()) for file in stamps.shared_recordings()]}
+    write_run(folder, run)
+    if run.get("status") == "finished":
+        settle(folder, home)

@@ -93,6 +93,7 @@ class IndexedFile:
                         examples[names[1]].append(start)
                 reach = start + len(line)
 
+        self.index.touch(0o600)
         with closing(sqlite3.connect(self.index, timeout=60)) as index, index:
             index.executescript("PRAGMA cache_size = -32000;" + TABLES)
             index.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", keys())

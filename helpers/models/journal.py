@@ -5,14 +5,15 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from pathlib import Path
 
 from filelock import FileLock
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
+from helpers.files import inputs
 from helpers.models.entries import FORMAT, Entry, Lines, compact, line_of, without_prompt
 from helpers.models.index import IndexedFile
 from helpers.models.meter import Meter
@@ -52,6 +53,7 @@ def _lines(file: Path) -> Lines:
 @lru_cache(64)
 def _read(file: Path, _changed: int) -> Lines:
     lines = Lines()
+    inputs.skip(file)
     with file.open("rb") as stream:
         for line in stream:
             lines.add(line, file.name)
@@ -75,6 +77,10 @@ class Journal:
         self._hidden: set[str] = set()
         self._hiding = False
         self._places: list[Lines | IndexedFile] = []
+        for file in (self.file, self.file.with_suffix(".index")):
+            with suppress(OSError):  # it holds every prompt, so it is its owner's alone
+                if file.stat().st_mode & 0o077:
+                    file.chmod(file.stat().st_mode & 0o700)
         if mode != "fresh":
             self._places = [*map(_lines, recordings()), IndexedFile(self.file)]
 
@@ -109,15 +115,15 @@ class Journal:
         finally:
             self._hiding = before
 
-    def recorded(self) -> bytes:
+    def recorded(self, prompts: bool = True) -> bytes:
         """Every call that this run used, as the lines of a recording."""
         entries = sorted(self.used.values(), key=lambda entry: (entry["model"], entry["key"]))
-        return b"".join(line_of(without_prompt(e) if e["key"] in self._hidden else e) for e in entries)
+        return b"".join(line_of(e if prompts and e["key"] not in self._hidden else without_prompt(e)) for e in entries)
 
     def methods(self) -> dict[str, dict[str, int]]:
         """For each model, how many of this run's choices and ratings were read by each method."""
         counts: dict[str, Counter[str]] = {}
-        for entry in self.used.values():
+        for entry in list(self.used.values()):
             if entry["ask"].get("verb") in ("choose", "rate"):
                 counts.setdefault(entry["model"], Counter())[entry["method"]] += 1
         return {model: dict(sorted(methods.items())) for model, methods in sorted(counts.items())}
@@ -134,6 +140,7 @@ class Journal:
                     paths.write_whole(reserve, os.urandom(RESERVE_BYTES))
         except OSError as error:
             raise self._no_space(error) from None
+        self.meter.refusal = None
 
     def add(self, entry: Entry) -> None:
         """Keep an answer. If another process answered the same call first, that answer stands for both."""
@@ -141,25 +148,30 @@ class Journal:
         with FileLock(self.file.with_suffix(".lock")):
             if self.find(key):
                 return
+            self._keep(entry)
+        self.used[key] = compact(json.loads(line_of(entry)))
+
+    def _keep(self, entry: Entry) -> None:
+        """On a full disk no more calls are sent. Those on their way go into the space set aside, less their prompts."""
+        if self.meter.refusal is None:
             try:
-                self._append(line_of(entry))
+                return self._append(line_of(entry))
             except OSError as error:
                 if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                     raise self._no_space(error) from None
-                # The calls in flight go into the space set aside; `prepare` then refuses to start more.
-                self.file.with_suffix(".reserve").unlink(missing_ok=True)
-                try:
-                    self._append(line_of(entry))
-                except OSError as again:
-                    raise self._no_space(again) from None
-        self.used[key] = compact(json.loads(line_of(entry)))
+                self.meter.refusal = self._no_space(error)
+        self.file.with_suffix(".reserve").unlink(missing_ok=True)
+        try:
+            self._append(line_of(without_prompt(entry)))
+        except OSError as error:
+            raise self._no_space(error) from None
 
     def _to_come(self) -> int:
         usual = paths.DATA / "recordings" / f"{self.usual_run}.jsonl"
         return len(_lines(usual).by_key) - len(self.used) if usual.exists() else 0
 
     def _append(self, line: bytes) -> None:
-        with self.file.open("ab+") as file:
+        with open(self.file, "ab+", opener=partial(os.open, mode=0o600)) as file:
             if file.seek(0, os.SEEK_END):
                 file.seek(-1, os.SEEK_END)
                 line = line if file.read(1) == b"\n" else b"\n" + line

@@ -17,6 +17,15 @@ UNSTAMPED_RELEASE = "0.1.0"  # the only one that wrote no stamps
 WORDING_OF_0_2 = paths.DATA / "wording-0.2.0.json"  # stamps of format 1 hold none
 
 
+class Carried(BaseModel):
+    """A file that the recorded run read. One that is not `here` stayed with its owner."""
+
+    name: str
+    origin: str
+    sha256: str
+    here: bool
+
+
 class Stamp(BaseModel):
     """All that a recording needs besides its calls."""
 
@@ -27,11 +36,25 @@ class Stamp(BaseModel):
     study: str = ""  # the name that was given to `start`
     model: str = ""
     wording: dict[str, str] = {}  # by the prompt's name. One that is not here is asked as today
+    revisions: dict[str, str | None] = {}
+    place: str = ""  # of a script, within the folder that it ran in
+    moved: dict[str, Any] = {}  # the parameters that named a file outside that folder, with its place here
+    inputs: list[Carried] = []
 
 
 def stamp_file(recording: Path) -> Path:
     """Where the stamp of NAME.jsonl is."""
     return recording.with_suffix(".stamp.json")
+
+
+def files_folder(recording: Path) -> Path:
+    """Where its copies of the inputs are."""
+    return recording.with_suffix(".files")
+
+
+def controls_file(recording: Path) -> Path:
+    """Where the controls' figures are kept, so that a replay need not compute them again."""
+    return recording.with_suffix(".controls.json")
 
 
 def write_stamp(recording: Path, stamp: Stamp) -> None:
@@ -82,4 +105,6 @@ def origins() -> str:
         changed = ", ".join(f"{name}={value!r}" for name, value in stamp.parameters.items())
         source = f", from {stamp.notebook} with {changed or 'its defaults'}" if stamp.notebook else ""
         sentences.append(f" {file.name} was recorded by flaneur {stamp.release}{source}.")
+        if stamp.inputs:
+            sentences.append(f" `flaneur run {file}` replays it by its own notebook and inputs.")
     return "".join(sentences) + f" This is flaneur {RELEASE}." if sentences else ""
