@@ -157,4 +157,5 @@ def test_a_private_call_is_recorded_without_its_prompt_and_replays(tmp_path, mon
     monkeypatch.setenv("FLANEUR_RECORDINGS", str(recording))
     replaying = scripted(journal=Journal("replay"))
     assert ask(replaying) == answers and replaying.journal.recorded() == recording.read_bytes()
-    assert answers[1] in DryJournal().examples.values() and answers[0][1] not in DryJournal().examples.values()
+    said = DryJournal().stand_ins.said.values()
+    assert answers[1] in said and answers[0][1] not in said

@@ -1,20 +1,19 @@
-"""Run, record, estimate, sweep and bundle notebooks, and grade exercises."""
+"""Run, record, estimate, sweep and bundle notebooks, and build and grade a course's assignments."""
 
 import argparse
 import os
-import shutil
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from helpers import paths
 from helpers.cli.caps import CAPS, Caps
 from helpers.cli.grid import grid
 from helpers.cli.job import Job, is_recorded, name_of
 from helpers.cli.parameters import checked, defaults
 from helpers.cli.stopping import Brake
+from helpers.cli.teaching import add_commands
 from helpers.errors import CapReached, FlaneurError, InputError
 from helpers.notebooks import all_notebooks, find_notebook
 
@@ -59,12 +58,7 @@ def parser() -> argparse.ArgumentParser:
     sweep.add_argument("--out", type=path, default=Path("runs/sweep"), metavar="DIR")
     sweep.add_argument("--workers", type=int, metavar="N", help="runs at once (default: as cores and memory allow)")
     sweep.add_argument("--dask", metavar="ADDRESS", help="the scheduler of a Dask cluster")
-    init = commands.add_parser("init", help="lay out the notebooks and example files to edit")
-    init.add_argument("folder", type=path)
-    grade = commands.add_parser("grade", help="run a class's exercise notebooks; this runs the students' code")
-    grade.add_argument("folder", type=path, metavar="PATH", help="a folder of submissions, or one notebook")
-    grade.add_argument("--timeout", type=float, default=120, metavar="SECONDS", help="for each notebook (default: 120)")
-    grade.add_argument("--out", type=path, default=Path("grades.csv"), metavar="FILE")
+    add_commands(commands)
     return top
 
 
@@ -164,43 +158,13 @@ def sweep(args: argparse.Namespace, brake: Brake) -> None:
     sweep(job, runs, args.out, args.workers, args.dask, brake)
 
 
-def init(args: argparse.Namespace, _brake: Brake) -> None:
-    kept = 0
-    examples = [folder for folder in paths.DATA.iterdir() if folder.is_dir() and folder.name != "recordings"]
-    for part in (paths.NOTEBOOKS, *examples):
-        for file in part.rglob("*.*"):
-            copy = args.folder / file.relative_to(paths.ROOT)
-            if file.is_dir() or {".ipynb_checkpoints", "__pycache__", "source", "runs"} & set(
-                file.relative_to(paths.ROOT).parts
-            ):
-                continue
-            if copy.exists():
-                kept += 1
-            else:
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-    print(f"The notebooks are in {args.folder / 'notebooks'}. In {args.folder}, `flaneur run 01` runs your copy.")
-    print("For a study of your own, copy blank_study.ipynb.")
-    if kept:
-        print(f"{kept} files were there already, and were left as they are.")
-
-
-def grade(args: argparse.Namespace, _brake: Brake) -> None:
-    from helpers.course.grading import grade
-
-    table = grade(args.folder, args.timeout, args.out)
-    if len(table) == 1:
-        row = table.iloc[0]
-        print(f"{row['student']} passes {row['passed']} of {row['total']}. {row['notes']}".strip())
-    print(f"Graded {len(table)} student{'' if len(table) == 1 else 's'} into {args.out}.")
-
-
 def main(argv: list[str] | None = None) -> int:
     """Exits with 2 for bad input, 3 at a cap, 1 for any other failure, and 128 + N on signal N."""
     args, brake = parser().parse_args(argv), Brake()
     try:
         with brake.on_signals():
-            {f.__name__: f for f in (run, record, bundle, estimate, sweep, init, grade)}[args.command](args, brake)
+            ours = {command.__name__: command for command in (run, record, bundle, estimate, sweep)}
+            (vars(args).get("do") or ours[args.command])(args, brake)
     except (FlaneurError, OSError) as error:
         print(f"flaneur: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 3 if isinstance(error, CapReached) else 1
