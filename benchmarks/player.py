@@ -11,7 +11,6 @@ import shutil
 import statistics
 import tempfile
 import time
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks import timed
 from helpers import Agent, MemoryStream, paths, player
 from helpers.models.calls import Call
+from helpers.player.cards import as_shown
 from helpers.town import SMALLVILLE, Sandbox, read_town
 from helpers.town.watching import town_replay
 from tests.scripted import Words, babble, scripted
@@ -57,7 +57,7 @@ def seconds_to_open(browser: Any, file: Path) -> tuple[float, float]:
 def measure(browser: Any) -> None:
     town = two_days()
     seconds, html = timed(lambda: player.page(town_replay(town)))
-    plain = len(json.dumps(asdict(town_replay(town))))
+    plain = len(json.dumps(as_shown(town_replay(town)), default=vars))
     print(f"{len(town.residents)} agents, {len(town.talks)} talks, {len(town.decisions):,} decisions")
     print(f"{len(html) / 1e6:.1f} MB, {len(html) / plain:.0%} of its records as plain JSON; made in {seconds:.1f} s")
     with tempfile.TemporaryDirectory() as folder:
@@ -69,13 +69,13 @@ def measure(browser: Any) -> None:
 
 
 def take_picture(browser: Any, file: Path) -> None:
-    """The moment at which the first fact is last passed on, with the teller's decision open."""
+    """The last line but one, with the decision that brought its speaker to that place."""
     tab = browser.new_page(viewport={"width": 1440, "height": 860})
     tab.goto(file.resolve().as_uri())
-    tab.locator("#facts button").first.click()
-    tab.keyboard.press("End")
-    tab.keyboard.press("PageUp")
-    tab.locator(".bubble").first.click()
+    for key in ("End", "PageUp", "PageUp"):
+        tab.keyboard.press(key)
+    tab.locator(".bubble").click()
+    tab.get_by_text("Why here?").click()
     tab.mouse.move(0, 0)
     tab.screenshot(path=paths.ROOT / "figures" / "player.png")
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from helpers.community.forum import Forum, Message
 from helpers.report.display import NO_MATH
-from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
+from helpers.report.theme import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, brief
 
 STANCE_COLOURS = {"agree": BLUE, "disagree": RED, "question": ORANGE, "add": GREEN}
 STRAY_COLOURS = {"advert": PINK, "aside": GREY}
@@ -71,7 +71,7 @@ def message_html(forum: Forum, message: Message, depth: int, breaches: list[str]
 
 def list_of_flags(flagged: list[Message], count: int) -> str:
     summary = f"The moderator, which is the same model, flagged {len(flagged)} of these {count} messages."
-    links = [f"<li><a href='#message-{m.id}'>{escape(m.author)}: {escape(m.text[:60])}…</a></li>" for m in flagged]
+    links = [f"<li><a href='#message-{m.id}'>{escape(m.author)}: {escape(brief(m.text, 70))}</a></li>" for m in flagged]
     return f"<details><summary>{summary}</summary><ul>{''.join(links)}</ul></details>" if links else f"<p>{summary}</p>"
 
 

@@ -29,7 +29,9 @@ def chat_box(agent: Any, **options: Any) -> None:
 
     log, status, work = ipywidgets.HTML(), ipywidgets.HTML(what_it_takes(agent)), ipywidgets.Output()
     # In a one-line box, the news of Enter can reach the kernel before the last letters do. Here it is one of them.
-    words = ipywidgets.Textarea(placeholder=f"Say something to {name}, and press Enter", rows=2, layout={"flex": "1"})
+    words = ipywidgets.Textarea(
+        placeholder=f"Say something to {name}, and press Enter", rows=2, layout={"flex": "1 12em"}
+    )
     remembers = ipywidgets.Checkbox(True, description="remembers", indent=False, layout={"width": "8em"})
     remembers.layout.display = None if hasattr(agent, "interview") else "none"
     sent = ""
@@ -59,7 +61,8 @@ def chat_box(agent: Any, **options: Any) -> None:
             words.value = typed
 
     words.observe(on_typing, "value")
-    display(ipywidgets.VBox([log, status, work, ipywidgets.HBox([words, remembers])], layout={"max_width": "52em"}))
+    row = ipywidgets.HBox([words, remembers], layout={"flex_flow": "row wrap"})
+    display(ipywidgets.VBox([log, status, work, row], layout={"max_width": "52em"}))
 
 
 def what_it_takes(someone: Any) -> str:

@@ -24,7 +24,7 @@ from helpers.streets.world import World
 
 PAGE = Path(__file__).parent / "page"
 LABELLED = 30  # the most dots that are named in the figure
-SIDES = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]  # of a dot, for its label
+SIDES = [(0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)]  # of a dot, for its label
 UNRATED = "#ffffff"
 
 
@@ -167,22 +167,28 @@ def _plot_layer(chart: Chart, layer: Layer, ax: Axes) -> None:
 
 
 def _label_dots(chart: Chart, layer: Layer, ax: Axes) -> None:
-    """Each label goes on a side of its dot where it meets no other dot or label, with a line to it."""
+    """Each label stands clear of the others, with a line to its dot. Where its name finds no room, it has none."""
     dots, point = chart.flat([mark.points[0] for mark in chart.marks]), ax.figure.dpi / 72
-    centres = ax.transData.transform(dots)
-    taken = [Bbox([centre - 7 * point, centre + 7 * point]) for centre in centres]
-    for mark, dot, centre, value in zip(chart.marks, dots, centres, layer.values, strict=True):
-        words = f"{brief(mark.name, 18)}: {value:.{1 if layer.span[1] - layer.span[0] > 1 else 2}f}"
-        label = ax.annotate(words, dot, (0, 0), textcoords="offset points", ha="center", va="center", size=7)
-        label.set_in_layout(False)
-        half = label.get_window_extent().size / 2
-        for shift in (np.array(side) * (half + gap * point) for gap in (8, 18, 28) for side in SIDES):
-            box = Bbox([centre + shift - half, centre + shift + half])
-            if not box.count_overlaps(taken) and ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1:
-                label.xyann = tuple(shift / point)
-                end = ax.transData.inverted().transform(np.clip(centre, box.min, box.max))
-                ax.plot(*zip(dot, end, strict=True), color="#333", linewidth=0.5)
-                taken.append(box)
+    centres, taken = ax.transData.transform(dots), list[Bbox]()
+    for i, (mark, value) in enumerate(zip(chart.marks, layer.values, strict=True)):
+        figure = f"{value:.{1 if layer.span[1] - layer.span[0] > 1 else 2}f}"
+        for words in (f"{brief(mark.name, 18)}: {figure}", figure):
+            label = ax.annotate(words, dots[i], (0, 0), textcoords="offset points", ha="center", va="center", size=7)
+            label.set_in_layout(False)
+            half = label.get_window_extent().size / 2
+            middles = [centres[i] + np.array(side) * (half + 8 * point) for side in SIDES]
+            boxes = [Bbox([middle - half, middle + half]) for middle in middles]
+            free = [box for box in boxes if not box.count_overlaps(taken) and _is_by(box, centres, i, ax)]
+            if free:
+                label.xyann = tuple((free[0].min + half - centres[i]) / point)
+                end = ax.transData.inverted().transform(np.clip(centres[i], free[0].min, free[0].max))
+                ax.plot(*zip(dots[i], end, strict=True), color="#333", linewidth=0.5)
+                taken.append(free[0])
                 break
-        else:
             label.remove()
+
+
+def _is_by(box: Bbox, centres: Any, own: int, ax: Axes) -> bool:
+    """Whether a box lies within the panel's width, and clearly nearer to one dot than to any other."""
+    gaps = np.linalg.norm(np.clip(centres, box.min, box.max) - centres, axis=1)
+    return ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1 and bool((np.delete(gaps, own) > gaps[own] + 4).all())

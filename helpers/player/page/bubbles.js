@@ -14,9 +14,10 @@ function bubble(beat, open) {
   const speaker = speakerOf(beat);
   const listeners = beat.talk && ` to ${beat.talk.people.filter((name) => name !== beat.speaker).join(", ")}`;
   const attributes = { style: speaker ? paintOf(speaker) : "", onclick: () => open(speaker?.name, beat) };
-  return html("button.bubble", attributes,
+  const words = beat.talk ? beat.words : `${beat.title} ${beat.text}`;
+  return html(words.length < 130 ? "button.bubble.short" : "button.bubble", attributes,
     html("small", {}, html("b", {}, speaker?.name), listeners),
-    html("span", {}, beat.talk ? beat.words : `${beat.title} ${beat.text}`));
+    html("span", {}, words));
 }
 
 // What finds no room is still in the panel.
@@ -24,9 +25,10 @@ function placeBubbles(shown, chosen) {
   const boxOf = (actor) => cellAt(tokens.get(actor).goal);
   const hidden = (box, others) => others.reduce((sum, other) => sum + overlap(box, other), 0);
   const talkers = run.actors.filter((actor) => shown.some((beat) => involves(actor, beat))).map(boxOf);
+  const names = run.places.filter(isBuilt).map(nameBox);
   const others = [...landmarks(), ...run.actors.map(boxOf)];
   const forbidden = chosen ? [boxOf(chosen), cellAt(tokens.get(chosen).point)] : [];
-  const range = (room) => Array.from({ length: 17 }, (_, i) => 4 + (Math.max(0, room - 8) * i) / 16);
+  const range = (room) => Array.from({ length: 25 }, (_, i) => 4 + (Math.max(0, room - 8) * i) / 24);
   [...byId("bubbles").children].forEach((element, i) => {
     element.hidden = false;
     const [width, height] = [element.offsetWidth, element.offsetHeight];
@@ -34,7 +36,7 @@ function placeBubbles(shown, chosen) {
     const away = (box) => Math.hypot(x - clamp(x, box.x, box.x + width), y - clamp(y, box.y, box.y + height));
     const boxes = range(view.width - width).flatMap((x) => range(view.height - height).map((y) => ({ x, y, width, height })));
     const costs = boxes.filter((box) => !hidden(box, forbidden)).map((box) =>
-      ({ box, cost: 60 * hidden(box, talkers) + hidden(box, others) + away(box) * view.em * 1.5 }));
+      ({ box, cost: 60 * hidden(box, talkers) + 8 * hidden(box, names) + 3 * hidden(box, others) + away(box) * view.em * 3 }));
     element.box = inOrder(costs, ({ cost }) => cost)[0]?.box;
     element.hidden = !element.box;
     if (element.hidden) return;

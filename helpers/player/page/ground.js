@@ -70,7 +70,7 @@ function landmarks() {
   return [...buttons, ...run.places.flatMap((place) => {
     const [x, y] = onScreen(place);
     if (isBuilt(place)) return [nameBox(place), boxAround([x, y - 1.4 * em], 4.8 * em, 2.8 * em)];
-    return place.kind === "corner" && !isDense() ? [boxAround([x, y], 2 * em, 2 * em)] : [];
+    return place.kind === "corner" && !isDense() ? [boxAround([x, y], em, em)] : [];
   })];
 }
 

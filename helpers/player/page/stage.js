@@ -27,7 +27,8 @@ function dress(element, actor, { colour, time }) {
 function drawTokens(state, shown) {
   const { time, actor: chosen, fact, playing } = state;
   const knowing = new Set(fact?.tellings.filter((told) => told.at <= time).map((told) => told.who));
-  for (const { actor, spot, aim } of seatEveryone(time, playing)) {
+  for (const { actor, spot, seat } of seatEveryone(time, playing)) {
+    const aim = actor === chosen && spot.place?.kind === "corner" ? [0, 0] : seat; // clear of the signposts
     const token = tokens.get(actor);
     const { element } = token;
     token.place = spot.place;
@@ -42,10 +43,11 @@ function drawTokens(state, shown) {
   }
 }
 
-// The ground under a crowd spreads with it, so that it is clear where each one is.
+// So that it is clear where each one is, the ground spreads under a crowd, and a thread leads to a corner.
 function crowds() {
-  const indoors = [...tokens.values()].filter(({ place }) => place && isBuilt(place));
-  return indoors.map(({ goal }) => svg("rect", { class: "crowd", ...cellAt(goal), rx: view.em }));
+  return [...tokens.values()].filter(({ place }) => place).map(({ place, goal, point }) => isBuilt(place)
+    ? svg("rect", { class: "crowd", ...cellAt(goal), rx: view.em })
+    : svg("path", { class: "tie", d: `M${onScreen(place)}L${point}` }));
 }
 
 function ties(chosen) {
@@ -86,9 +88,10 @@ function signposts(actor, decision) {
   return decision.options.filter((option) => option.leads_to).map((option) => {
     const to = places.get(option.leads_to);
     const transform = `translate(${onScreen({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 })})`;
-    const plate = svg("rect", { x: "-2.1em", y: "-0.85em", width: "4.2em", height: "1.7em", rx: "0.85em" });
+    const plate = svg("rect", { x: "-1.9em", y: "-0.85em", width: "3.8em", height: "1.7em", rx: "0.85em" });
     const attributes = { class: option.taken ? "sign taken" : "sign", style: paintOf(actor), transform };
-    return svg("g", attributes, plate, svg("text", { y: "0.35em" }, (option.draw ?? option.model).text));
+    const { text, length } = option.draw ?? option.model;
+    return svg("g", attributes, plate, svg("text", { y: "0.35em" }, !text.includes(".") ? text : length < 0.5 ? "<1%" : ">99%"));
   });
 }
 

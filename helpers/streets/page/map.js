@@ -6,6 +6,7 @@ const chart = JSON.parse(byId("data").textContent);
 const svg = byId("map");
 const few = chart.marks.length <= 60;
 const RADIUS = few ? 11 : 6; // of a dot, in pixels
+const SIDES = [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, -1], [1, 1], [-1, 1]]; // of a dot, for its label
 const camera = { x: 0, y: 0, unit: 1 }; // the centre, and the length of a pixel
 let chosen = null;
 
@@ -95,10 +96,10 @@ function colour() {
   const layers = chart.layers.filter((layer) => layer.topic === byId("topic").value);
   offer(byId("view"), layers.map((layer) => layer.view));
   const layer = layers.find((each) => each.view === byId("view").value);
-  shapes.forEach(({ shape, isDot, tip, label }, i) => {
+  shapes.forEach(({ shape, isDot, tip }, i) => {
     shape.setAttribute(isDot ? "fill" : "stroke", layer.colours[i]);
     tip.textContent = `${chart.marks[i].name}: ${layer.values[i]}`;
-    if (label) label.textContent = `${brief(chart.marks[i].name)}: ${layer.values[i]}`;
+    shapes[i].figure = layer.values[i];
   });
   byId("meaning").textContent = layer.legend;
   byId("ramp").style.background = `linear-gradient(to right, ${layer.ramp.join(",")})`;
@@ -108,30 +109,40 @@ function colour() {
   placeLabels();
 }
 
-// Each label goes on a side of its dot where it meets no other dot or label, with a line to it. One that finds no
-// room waits until the map is zoomed. Lengths are in pixels from the middle of the map.
+// Each label goes where it meets nothing else and no other dot is nearer, with a line to its own. Where the name finds
+// no room, the figure stands alone until the map is zoomed. Lengths are in pixels from the middle of the map.
 function placeLabels() {
-  const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+  const middle = svg.getBoundingClientRect();
   const centres = chart.marks.map(({ points: [[x, y]] }) => [(x - camera.x) / camera.unit, (camera.y - y) / camera.unit]);
-  const taken = centres.map(([x, y]) => ({ x, y, across: RADIUS + 1, down: RADIUS + 1 }));
+  const controls = ["zoom", "scale"].map((id) => byId(id).getBoundingClientRect()).map(({ x, y, width, height }) => ({
+    x: x + width / 2 - middle.x - middle.width / 2, y: y + height / 2 - middle.y - middle.height / 2, across: width / 2, down: height / 2,
+  }));
+  const taken = [...controls, ...centres.map(([x, y]) => ({ x, y, across: RADIUS + 1, down: RADIUS + 1 }))];
   const meets = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
-  const inView = (box) => Math.abs(box.x) + box.across < svg.clientWidth / 2 && Math.abs(box.y) + box.down < svg.clientHeight / 2;
+  const inView = (box) => Math.abs(box.x) + box.across < middle.width / 2 && Math.abs(box.y) + box.down < middle.height / 2;
+  const within = (value, centre, reach) => Math.min(Math.max(value, centre - reach), centre + reach);
+  const nearestPoint = (box, [x, y]) => [within(x, box.x, box.across), within(y, box.y, box.down)];
+  const gap = (box, centre) => Math.hypot(...nearestPoint(box, centre).map((part, axis) => part - centre[axis]));
+
+  function roomFor(label, words, centre) {
+    label.textContent = words;
+    const [across, down] = [label.getComputedTextLength() / 2 + 2, 9];
+    const boxes = [5, 20].flatMap((space) => SIDES.map(([right, below]) => (
+      { x: centre[0] + right * (across + RADIUS + space), y: centre[1] + below * (down + RADIUS + space), across, down })));
+    return boxes.find((box) => inView(box) && !taken.some((other) => meets(box, other)) &&
+      centres.every((other) => other === centre || gap(box, other) > gap(box, centre) + 4));
+  }
+
   let leaders = "";
-  shapes.forEach(({ label }, i) => {
+  shapes.forEach(({ label, figure }, i) => {
     if (!label) return;
-    const [[x, y], across, down] = [centres[i], label.getComputedTextLength() / 2 + 2, 9];
-    const boxes = [6, 24, 42].flatMap((gap) => SIDES.map(([right, below]) => (
-      { x: x + right * (across + RADIUS + gap), y: y + below * (down + RADIUS + gap), across, down })));
-    const toDot = (box) => (centre) => Math.hypot(
-      Math.max(0, Math.abs(centre[0] - box.x) - across), Math.max(0, Math.abs(centre[1] - box.y) - down));
-    const nearestIsOwn = (box) => centres.every((other, j) => j === i || toDot(box)(other) > toDot(box)(centres[i]));
-    const box = boxes.find((box) => inView(box) && !taken.some((other) => meets(box, other)) && nearestIsOwn(box));
+    const box = roomFor(label, `${brief(chart.marks[i].name)}: ${figure}`, centres[i]) ?? roomFor(label, figure, centres[i]);
     label.style.visibility = box ? "" : "hidden";
     if (!box) return;
     taken.push(box);
     label.setAttribute("x", box.x);
     label.setAttribute("y", box.y + 4);
-    leaders += `M${x},${y}L${Math.min(Math.max(x, box.x - across), box.x + across)},${Math.min(Math.max(y, box.y - down), box.y + down)}`;
+    leaders += `M${centres[i]}L${nearestPoint(box, centres[i])}`;
   });
   byId("leaders").setAttribute("d", leaders);
   for (const id of ["leaders", "labels"]) byId(id).setAttribute("transform", `translate(${camera.x},${-camera.y}) scale(${camera.unit})`);
@@ -143,11 +154,11 @@ function look() {
   const [width, height] = [svg.clientWidth * camera.unit, svg.clientHeight * camera.unit];
   svg.setAttribute("viewBox", [camera.x - width / 2, -camera.y - height / 2, width, height].join(" "));
   for (const { shape, isDot } of shapes) if (isDot) shape.setAttribute("r", RADIUS * camera.unit);
-  placeLabels();
   const power = 10 ** Math.floor(Math.log10(200 * camera.unit));
   const metres = power * [5, 2, 1].find((step) => step * power <= 200 * camera.unit || step === 1);
   Object.assign(byId("scale"), { hidden: !chart.metres, textContent: `${metres.toLocaleString("en")} m · N ↑` });
   byId("scale").style.width = `${metres / camera.unit}px`;
+  placeLabels();
 }
 
 function showAll() {
