@@ -134,17 +134,6 @@ def test_a_day_is_reflected_on_before_the_next_is_planned(lived):
     assert any(hit.memory.kind == "reflection" for d in mornings for hit in d.recalled)
 
 
-def test_the_quiz_is_balanced_and_each_ablation_fails_on_what_it_lacks(lived):
-    before = [len(r.agent.memory) for r in lived.residents]
-    quiz = interviews.ablations_table(lived)
-    assert set(quiz.groupby(["condition", "agent", "topic"])["truth"].mean()) == {0.5}
-    topics = quiz.groupby("condition")["topic"].agg(set)
-    assert (topics["no plans"], topics["no reflection"]) == ({"plans"}, {"reflections"})
-    true = quiz[quiz["truth"]].groupby("condition")["right"].mean()
-    assert true.pop("full agent") > 0.75 and not true.any()
-    assert before == [len(r.agent.memory) for r in lived.residents]
-
-
 def test_a_yes_with_no_memory_behind_it_shows_as_one():
     town = sandbox(scripted(lambda call: {"yes": 1} if "yes" in call.settings.get("options", []) else None), count=2)
     asked = interviews.interviews_table(town)

@@ -67,7 +67,7 @@ def chat_box(agent: Any, **options: Any) -> None:
 
 def what_it_takes(someone: Any) -> str:
     """Which model answers, and what it would have to download."""
-    minds = [someone, getattr(someone, "walker", None), getattr(someone, "agent", None)]
+    minds: list[Any] = [someone, getattr(someone, "walker", None), getattr(someone, "agent", None)]
     model = next((mind.model for mind in minds if hasattr(mind, "model")), None)
     if model is None:
         return ""

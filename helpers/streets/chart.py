@@ -175,12 +175,12 @@ def _label_dots(chart: Chart, layer: Layer, ax: Axes) -> None:
         for words in (f"{brief(mark.name, 18)}: {figure}", figure):
             label = ax.annotate(words, dots[i], (0, 0), textcoords="offset points", ha="center", va="center", size=7)
             label.set_in_layout(False)
-            half = label.get_window_extent().size / 2
+            half = np.array(label.get_window_extent().size) / 2
             middles = [centres[i] + np.array(side) * (half + 8 * point) for side in SIDES]
             boxes = [Bbox([middle - half, middle + half]) for middle in middles]
             free = [box for box in boxes if not box.count_overlaps(taken) and _is_by(box, centres, i, ax)]
             if free:
-                label.xyann = tuple((free[0].min + half - centres[i]) / point)
+                label.xyann = tuple((half + free[0].min - centres[i]) / point)
                 end = ax.transData.inverted().transform(np.clip(centres[i], free[0].min, free[0].max))
                 ax.plot(*zip(dots[i], end, strict=True), color="#333", linewidth=0.5)
                 taken.append(free[0])
