@@ -128,7 +128,9 @@ QUALTRICS = [
 ]
 
 
-@pytest.mark.parametrize("lines", [QUALTRICS, QUALTRICS[:2] + QUALTRICS[3:]])
+@pytest.mark.parametrize(
+    "lines", [QUALTRICS, QUALTRICS[:2] + QUALTRICS[3:], ["sep=,", QUALTRICS[0], "", *QUALTRICS[1:], *QUALTRICS[:3]]]
+)
 def test_qualtrics_further_header_rows_are_no_people(lines):
     assert cast_of("\n".join(lines)) == [Persona("Person 1", 31, anonymous=True, q3="Never")]
     assert read_table("cast.csv", {"age": []}, []).screened().header.wordings == ["Age", "Do you ride?"]

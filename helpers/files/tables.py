@@ -22,6 +22,7 @@ Columns = Mapping[str, Sequence[str]]  # our name for each column, and other nam
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 NUMERALS = str.maketrans("−－．，", "--.,")  # as typesetters and East Asian keyboards give them
 HEADER_WITHIN, MAX_ROWS = 50, 500_000
+IMPORT_ID = '{"ImportId"'
 QUALTRICS = {"StartDate": "Start Date", "ResponseId": "Response ID", "IPAddress": "IP Address"}
 
 
@@ -180,14 +181,16 @@ def open_table(
     found, nearest = [], []
     for grid in grids(path):
         top = list(islice(grid.lines, HEADER_WITHIN))
-        wordings = _take_wordings(top)
-        headers = [Header(path, grid.separator, line, _names(cells, ours), cells, wordings) for line, cells in top]
+        headers = [Header(path, grid.separator, line, _names(cells, ours), cells) for line, cells in top]
+        headers = [replace(each, wordings=_wordings(each, top[at:])) for at, each in enumerate(headers, 1)]
         headers = headers if grid.separator else headers[:1]  # records have their fields' names, and no title
         nearest += headers
         fitting = [header for header in headers if known(header) and set(required) <= set(header.names)]
         fitting = [header for header in fitting if known(header) > 1 or not _is_inside(header, headers)]
         if not fitting and any_header and not required:
             fitting = _first_full(headers)
+        if fitting and (exported := [header for header in headers if header.wordings and _width(header)]):
+            fitting = [header for header in exported[:1] if set(required) <= set(header.names)]
         if fitting:
             header = max(fitting, key=known)
             below = top[headers.index(header) + 1 :]
@@ -207,14 +210,12 @@ def open_table(
     return header, _rows(header, body)
 
 
-def _take_wordings(top: list[tuple[int, list[str]]]) -> list[str]:
-    """Qualtrics puts a row of its questions under the header, and in CSV a row of ids. Both are taken out of `top`."""
-    ids = len(top) > 2 and top[2][1][:1] != [] and top[2][1][0].startswith('{"ImportId"')
-    if not (ids or (len(top) > 1 and set(zip(top[0][1], top[1][1], strict=False)) & QUALTRICS.items())):
-        return []
-    wordings = top[1][1] + [""] * len(top[0][1])
-    del top[1 : 2 + ids]
-    return wordings[: len(top[0][1])]
+def _wordings(header: Header, below: list[tuple[int, list[str]]]) -> list[str]:
+    """Qualtrics puts a row of its questions under the header, and in CSV a row of ids."""
+    first, second, *_ = *(cells for _, cells in below if any(cells)), [""], [""]
+    if second[0].startswith(IMPORT_ID) or set(zip(header.titles, first, strict=False)) & QUALTRICS.items():
+        return (first + [""] * len(header.titles))[: len(header.titles)]
+    return []
 
 
 def _width(header: Header) -> int:
@@ -274,9 +275,10 @@ def _no_header(
 
 def _rows(header: Header, body: Lines) -> Iterator[Row]:
     width = max(i for i, name in enumerate(header.names) if name) + 1
-    file, titles = header.path.name, "".join(header.titles).casefold()
+    file = header.path.name
+    tops = {"".join(header.titles).casefold() if width > 1 else "", "".join(header.wordings).casefold()}
     for line, cells in body:
-        if not any(cells) or cells == ["```"] or (width > 1 and "".join(cells).casefold() == titles):
+        if not any(cells) or cells == ["```"] or "".join(cells).casefold() in tops or cells[0].startswith(IMPORT_ID):
             continue
         row = Row(file, line, dict(zip(header.names, cells, strict=False)), header.separator == ",")
         if cells[0] == BROKEN:
