@@ -100,6 +100,7 @@ class Decisions(list[Decision]):
             shared = isinstance(value, str) or not isinstance(value, Iterable)
             if isinstance(value, pd.Series) and {d.agent for d in self} <= set(value.index):
                 value = value.to_dict()
+            each: list[Any]
             if isinstance(value, Mapping):
                 each = [value.get(d.agent) for d in self]
             else:
