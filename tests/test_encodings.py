@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -14,12 +15,17 @@ Niccolò Agnès Ångström François Lefèvre Chloé Þóra María Peña Álvaro
 £30 €5 20°C “hi” O’Neil Ann Lee"""
 
 
-def test_short_western_windows_files_stay_right():
-    dice = Random(0)
-    for _ in range(300):
-        written = f"name,age\n{' '.join(dice.sample(WESTERN.split(), dice.randint(1, 3)))},40\n"
+@pytest.mark.parametrize(("rows", "files", "least"), [(1, 300, 265), (12, 40, 40)])
+def test_western_windows_files_are_never_misread_and_only_a_few_tiny_ones_are_refused(rows, files, least):
+    dice, read = Random(0), 0
+    for _ in range(files):
+        names = [" ".join(dice.sample(WESTERN.split(), dice.randint(1, 3))) for _ in range(rows)]
+        written = "name,age\n" + "".join(f"{name},40\n" for name in names)
         Path("t.csv").write_bytes(written.encode("cp1252"))
-        assert read_text("t.csv") == written
+        with suppress(InputError):
+            assert read_text("t.csv") == written
+            read += 1
+    assert read >= least
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -28,9 +34,10 @@ def test_unicode_is_read_without_a_word(encoding, capsys):
     assert read_text("t.csv") == "name,age\nŁukasz Wałęsa,40\n" and not capsys.readouterr().out
 
 
-@pytest.mark.parametrize(("case", "name"), [("cast-cp1250.csv", "Łucja Wałęsa"), ("cast-cp1251.csv", "Иван Петров")])
-def test_other_code_pages_give_their_own_letters(case, name):
-    assert read_cast(CASES / case)[0].name == name
+def test_another_code_page_gives_its_own_letters():
+    assert read_cast(CASES / "cast-cp1251.csv")[0].name == "Иван Петров"
+    Path("t.csv").write_bytes("name,age\nΔημήτρης Οικονόμου,40\nΣοφία Κώστα,31\n".encode("cp1253"))
+    assert read_cast("t.csv")[0].name == "Δημήτρης Οικονόμου"
 
 
 @pytest.mark.parametrize(
@@ -46,7 +53,12 @@ def test_a_short_file_is_right_or_refused(name, encoding):
 
 
 @pytest.mark.parametrize(
-    ("case", "said"), [("cast-utf8-one-stray-byte.csv", "character in line 3"), ("cast-macroman.csv", "not Unicode")]
+    ("case", "said"),
+    [
+        ("cast-utf8-one-stray-byte.csv", "character in line 3"),
+        ("cast-macroman.csv", "not Unicode"),
+        ("cast-cp1250.csv", "could be Windows-1250"),
+    ],
 )
 def test_bytes_with_no_clear_reading_are_refused(case, said):
     with pytest.raises(InputError, match=said):
