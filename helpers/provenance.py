@@ -3,17 +3,17 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from huggingface_hub import constants
 
 from helpers.files import inputs
-from helpers.models.entries import Entry
+from helpers.models.journal import Kind
 from helpers.models.source import Source
 
 
-def revisions(sources: Iterable[Source], entries: Sequence[Entry], recorded: Mapping[str, Any]) -> dict[str, Any]:
+def revisions(sources: Iterable[Source], tally: Counter[Kind], recorded: Mapping[str, Any]) -> dict[str, Any]:
     """For each model: the name that its server answered under, its folder's checksum, or its commit on the hub.
 
     `recorded` has the revisions of the models whose answers came from a recording. One that is unknown is None.
@@ -21,7 +21,7 @@ def revisions(sources: Iterable[Source], entries: Sequence[Entry], recorded: Map
     found = {}
     for source in sources:
         if source.hosted:
-            served = {entry.get("served") for entry in entries if entry["model"] == source.identity}
+            served = {kind.served for kind in tally if kind.model == source.identity}
             found[source.name] = ", ".join(sorted(filter(None, served))) or None
         elif source.identity != source.name:
             found[source.name] = source.identity.rpartition("#")[2]
@@ -38,13 +38,13 @@ def _commit(name: str) -> str | None:
         return None
 
 
-def asked(sources: Iterable[Source], entries: Sequence[Entry]) -> dict[str, dict[str, Any]]:
+def asked(sources: Iterable[Source], tally: Counter[Kind]) -> dict[str, dict[str, Any]]:
     """For each model, its calls by verb, and the temperatures at which it wrote."""
     found = {}
     for source in sources:
-        if asks := [entry["ask"] for entry in entries if entry["model"] == source.identity]:
-            verbs = Counter(ask.get("verb", "") for ask in asks)
-            temperatures = sorted({ask["temperature"] for ask in asks if "temperature" in ask})
+        if kinds := [kind for kind in tally if kind.model == source.identity]:
+            verbs = sum((Counter({kind.verb: tally[kind]}) for kind in kinds), Counter[str]())
+            temperatures = sorted({kind.temperature for kind in kinds if kind.temperature is not None})
             found[source.name] = {"calls": dict(sorted(verbs.items())), "temperatures": temperatures}
     return found
 

@@ -168,8 +168,8 @@ class Run:
             timer.start()
 
     def _record(self) -> dict[str, Any]:
-        meter, entries = self.journal.meter, list(self.journal.used.values())
-        asked = {entry["model"] for entry in entries}
+        meter, tally = self.journal.meter, self.journal.tally()
+        asked = {kind.model for kind in tally}
         sources = [s for s in list(self.sources.values()) if s not in self._unasked or s.identity in asked]
         replayed = {}
         if self._recording.is_file() and not meter.live:
@@ -183,8 +183,8 @@ class Run:
             "error": self.error,
             "parameters": json.loads(json.dumps(self.parameters, default=lambda value: type(value).__name__)),
             "models": list(dict.fromkeys(source.name for source in sources)),
-            "revisions": provenance.revisions(sources, entries, replayed),
-            "asked": provenance.asked(sources, entries),
+            "revisions": provenance.revisions(sources, tally, replayed),
+            "asked": provenance.asked(sources, tally),
             "prompts": edited_templates(),
             "wording": used_wording(other_than_todays=True),
             "calls": {"replayed": self.journal.replayed, "live": meter.live},

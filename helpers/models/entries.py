@@ -4,18 +4,20 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from helpers.errors import InputError
 
 FORMAT = 1
 Entry = dict[str, Any]
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 _HEAD = re.compile(rb'\{"format":%d,"key":"([0-9a-f]+)","model":"([ !#-\[\]-~]*)"' % FORMAT)
 
 
 def line_of(entry: Entry) -> bytes:
     """An entry as it is stored."""
-    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(entry).encode() + b"\n"
 
 
 def _refuse(constant: str) -> None:
@@ -55,11 +57,18 @@ def first_whole(lines: Iterable[bytes]) -> Entry | None:
 
 def compact(part: Any) -> Any:
     """An equal entry that shares its texts with others, so that a persona is held once and not for every call."""
-    if isinstance(part, dict):
-        return {sys.intern(name): compact(value) for name, value in part.items()}
-    if isinstance(part, list):
-        return [compact(value) for value in part]
-    return sys.intern(part) if isinstance(part, str) else part
+    kind = type(part)
+    if kind is dict:
+        return {sys.intern(name): value if type(value) is float else compact(value) for name, value in part.items()}
+    if kind is list:
+        return _shared(*part) if {*map(type, part)} <= {str, int} else [compact(value) for value in part]
+    return sys.intern(part) if kind is str else part
+
+
+@lru_cache(4096)
+def _shared(*items: str | int) -> list[str | int]:
+    """One list for all the calls with these options, or these counts of tokens."""
+    return list(items)
 
 
 def without_prompt(entry: Entry) -> Entry:

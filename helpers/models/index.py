@@ -30,12 +30,29 @@ class IndexedFile:
 
     def __init__(self, file: Path) -> None:
         self.file, self.index = file, file.with_suffix(".index")
+        self._connection: sqlite3.Connection | None = None
         self._forget()
 
     def find(self, key: str) -> Entry | None:
         """The first answer to a call."""
         self._catch_up()
-        return self._look_up("keys", key) or self._newest.find(key)
+        entry = self._look_up("keys", key) or self._newest.find(key)
+        size = self._seen[0] if self._seen else 0
+        if size != self._lacking_at:
+            self._lacking, self._lacking_at = set(), size
+        if entry is None:
+            self._lacking.add(key)
+        return entry
+
+    def still_lacks(self, key: str, size: int) -> bool:
+        """Whether this call was not found, and all that the journal has gained since is our own."""
+        return size == self._lacking_at and key in self._lacking
+
+    def appended(self, key: str, start: int, end: int) -> None:
+        """Note a line of our own."""
+        self._lacking.discard(key)
+        if start == self._lacking_at:
+            self._lacking_at = end
 
     def example(self, model: str) -> Entry | None:
         """Any answer of a model."""
@@ -47,12 +64,24 @@ class IndexedFile:
         self._indexed = self._read = 0  # bytes of the journal: covered by the index, and by it and `_newest`
         self._mark = ""
         self._seen: tuple[int, int] | None = None
+        self._lacking: set[str] = set()  # keys that were not in the journal when it had `_lacking_at` bytes
+        self._lacking_at = 0
+        self._disconnect()
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def __del__(self) -> None:
+        self._disconnect()
 
     def _catch_up(self) -> None:
         try:
             status = self.file.stat()
         except (FileNotFoundError, NotADirectoryError):
-            self._forget()
+            if self._seen:
+                self._forget()
             return
         if self._seen == (status.st_size, status.st_mtime_ns):
             return
@@ -72,6 +101,7 @@ class IndexedFile:
         """Bring the index up to date if it can be written. Returns the bytes that it covers."""
         with suppress(OSError, sqlite3.Error), FileLock(self.file.with_suffix(".index.lock")):
             if not (reach := self._reach(journal)):
+                self._disconnect()
                 self.index.unlink(missing_ok=True)
             if self.file.stat().st_size - reach > 100 * UNINDEXED_BYTES:
                 print(f"Indexing {self.file}. This is done once.", file=sys.stderr)
@@ -104,6 +134,7 @@ class IndexedFile:
 
     def _reach(self, journal: BinaryIO) -> int:
         """The bytes that the index covers: 0 unless it is sound, and was made from this journal."""
+        self._disconnect()  # another process may have made it anew
         with suppress(sqlite3.Error):
             for reach, mark in self._query("SELECT bytes, mark FROM reach WHERE version = ?", VERSION):
                 return int(reach) if _mark(journal, reach) == mark else 0
@@ -114,6 +145,8 @@ class IndexedFile:
             return None
         try:
             starts = self._query(f"SELECT start FROM {table} WHERE name = ? ORDER BY start LIMIT 20", name)
+            if not starts:
+                return None
             with self.file.open("rb") as journal:
                 lines = [next(_lines(journal, start), (0, b""))[1] for (start,) in starts]
             if all(name in (names_in(line, self.file) or ()) for line in lines):
@@ -121,15 +154,17 @@ class IndexedFile:
         except sqlite3.Error:
             pass
         # The index is gone, damaged or out of step with an edited journal.
+        self._forget()
         with suppress(OSError):
             self.index.unlink()
-        self._forget()
         self._catch_up()
         return self._look_up(table, name, again=False) if again else None
 
     def _query(self, question: str, value: object) -> list[tuple[int, ...]]:
-        with closing(sqlite3.connect(f"{self.index.absolute().as_uri()}?mode=rw", timeout=60, uri=True)) as index:
-            return index.execute(question, (value,)).fetchall()
+        if self._connection is None:
+            address = f"{self.index.absolute().as_uri()}?mode=rw"
+            self._connection = sqlite3.connect(address, timeout=60, uri=True, check_same_thread=False)
+        return self._connection.execute(question, (value,)).fetchall()
 
 
 def _lines(journal: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:

@@ -3,17 +3,21 @@
 import errno
 import json
 import os
+import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from helpers import paths
 from helpers.errors import InputError, Unavailable
 from helpers.files import inputs
+from helpers.models.appending import Appender
 from helpers.models.entries import FORMAT, Entry, Lines, compact, line_of, without_prompt
 from helpers.models.index import IndexedFile
 from helpers.models.meter import Meter
@@ -60,6 +64,22 @@ def _read(file: Path, _changed: int) -> Lines:
     return lines
 
 
+@cache
+def _usual_size(name: str | None) -> int:
+    usual = paths.DATA / "recordings" / f"{name}.jsonl"
+    return len(_lines(usual).by_key) if usual.exists() else 0
+
+
+class Kind(NamedTuple):
+    """What run.json counts calls by."""
+
+    model: str
+    verb: str
+    method: str
+    temperature: float | None
+    served: str | None
+
+
 class Journal:
     """One run's view of the recordings and of the user's journal, which other processes may share."""
 
@@ -81,8 +101,11 @@ class Journal:
             with suppress(OSError):  # it holds every prompt, so it is its owner's alone
                 if file.stat().st_mode & 0o077:
                     file.chmod(file.stat().st_mode & 0o700)
+        self._stored, self._appender = IndexedFile(self.file), Appender(self.file)
+        self._tally: Counter[Kind] = Counter()
+        self._tallying = threading.Lock()
         if mode != "fresh":
-            self._places = [*map(_lines, recordings()), IndexedFile(self.file)]
+            self._places = [*map(_lines, recordings()), self._stored]
 
     def find(self, key: str) -> Entry | None:
         """The answer to a call, if this run, a recording or the user's journal has it."""
@@ -120,12 +143,20 @@ class Journal:
         entries = sorted(self.used.values(), key=lambda entry: (entry["model"], entry["key"]))
         return b"".join(line_of(e if prompts and e["key"] not in self._hidden else without_prompt(e)) for e in entries)
 
+    def tally(self) -> Counter[Kind]:
+        """This run's calls by kind. Only the new ones are looked at."""
+        with self._tallying:
+            for entry in list(islice(self.used.values(), self._tally.total(), None)):
+                verb, heat = entry["ask"].get("verb", ""), entry["ask"].get("temperature")
+                self._tally[Kind(entry["model"], verb, entry["method"], heat, entry.get("served"))] += 1
+            return self._tally.copy()
+
     def methods(self) -> dict[str, dict[str, int]]:
         """For each model, how many of this run's choices and ratings were read by each method."""
         counts: dict[str, Counter[str]] = {}
-        for entry in list(self.used.values()):
-            if entry["ask"].get("verb") in ("choose", "rate"):
-                counts.setdefault(entry["model"], Counter())[entry["method"]] += 1
+        for kind, count in self.tally().items():
+            if kind.verb in ("choose", "rate"):
+                counts.setdefault(kind.model, Counter())[kind.method] += count
         return {model: dict(sorted(methods.items())) for model, methods in sorted(counts.items())}
 
     def prepare(self) -> None:
@@ -144,38 +175,33 @@ class Journal:
 
     def add(self, entry: Entry) -> None:
         """Keep an answer. If another process answered the same call first, that answer stands for both."""
-        key = entry["key"]
-        with FileLock(self.file.with_suffix(".lock")):
-            if self.find(key):
-                return
-            self._keep(entry)
-        self.used[key] = compact(json.loads(line_of(entry)))
+        key, line = entry["key"], line_of(entry)
+        try:
+            with self._appender.locked() as size:
+                if key in self.used or (not self._stored.still_lacks(key, size) and self.find(key)):
+                    return
+                self._stored.appended(key, size, self._keep(entry, line))
+        except OSError as error:
+            raise self._no_space(error) from None
+        self.used[key] = compact(json.loads(line))
 
-    def _keep(self, entry: Entry) -> None:
+    def _keep(self, entry: Entry, line: bytes) -> int:
         """On a full disk no more calls are sent. Those on their way go into the space set aside, less their prompts."""
         if self.meter.refusal is None:
             try:
-                return self._append(line_of(entry))
+                return self._append(line)
             except OSError as error:
                 if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                    raise self._no_space(error) from None
+                    raise
                 self.meter.refusal = self._no_space(error)
         self.file.with_suffix(".reserve").unlink(missing_ok=True)
-        try:
-            self._append(line_of(without_prompt(entry)))
-        except OSError as error:
-            raise self._no_space(error) from None
+        return self._append(line_of(without_prompt(entry)))
+
+    def _append(self, line: bytes) -> int:
+        return self._appender.append(line)
 
     def _to_come(self) -> int:
-        usual = paths.DATA / "recordings" / f"{self.usual_run}.jsonl"
-        return len(_lines(usual).by_key) - len(self.used) if usual.exists() else 0
-
-    def _append(self, line: bytes) -> None:
-        with open(self.file, "ab+", opener=partial(os.open, mode=0o600)) as file:
-            if file.seek(0, os.SEEK_END):
-                file.seek(-1, os.SEEK_END)
-                line = line if file.read(1) == b"\n" else b"\n" + line
-            file.write(line)
+        return _usual_size(self.usual_run) - len(self.used)
 
     def _no_space(self, error: OSError) -> Unavailable:
         fix = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Make it writable"
