@@ -64,8 +64,7 @@ def test_an_indexed_journal_gives_the_first_whole_answer(small_index):
 @pytest.mark.parametrize("during_a_run", [False, True])
 def test_the_index_can_always_be_made_again(small_index, harm, during_a_run):
     first, journal = written(), Journal("replay")
-    if during_a_run:
-        journal.example("scripted")
+    (journal if during_a_run else Journal()).example("scripted")  # the first look-up makes the index
     file, lines = journal.file.with_suffix(".index"), journal.file.read_bytes().splitlines(keepends=True)
     if harm in ("deleted", "unwritable"):
         file.unlink()

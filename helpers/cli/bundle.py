@@ -50,7 +50,7 @@ def bundle(word: Path, to: Path | None, consent: Consent, brake: Brake) -> Path:
         write_for_others(job, made, target, consent)
         stamp = read_stamp(target)
         public = {key: value for key, value in run.items() if key not in LOCAL}
-        public["parameters"] = defining(run["parameters"]) | stamp.moved
+        public["parameters"] = defining(run["parameters"] | job.parameters) | stamp.moved
         public["inputs"] = [read.model_dump() for read in stamp.inputs]
         public["inputs"] += [
             {k: i[k] for k in ("name", "origin", "sha256")} for i in run["inputs"] if i["origin"] == "download"
