@@ -166,13 +166,16 @@ def _repeats(newer: Record, folder: Path) -> bool:
     older, found = read_run(folder), _checksums(folder)
     unedited = found.items() <= older.get("checksums", {}).items()
     results = {name: checksum for name, checksum in found.items() if name != older.get("executed")}
-    remade = results.items() <= newer.get("checksums", {}).items()
+    made = newer.get("checksums", {})
+    remade = results.items() <= made.items()
     same = defining(older.get("parameters", {})) == defining(newer.get("parameters", {}))
     same = same and older.get("code") == newer.get("code")
-    if older.get("status") == "finished":
-        return unedited and same and remade
-    resumed = same and "code" in older and _read(older) <= _read(newer)
-    return (remade and (unedited or results == found)) or (unedited and resumed)
+    again = same and "code" in older and _read(older) <= _read(newer)
+    if older.get("status") != "finished":
+        return (remade and (unedited or results == found)) or (unedited and again)
+    if again and not newer.get("calls", {}).get("live"):  # a saved agent's folder differs each time that it is written
+        remade = all(made.get(name) == checksum for name, checksum in results.items() if "/" not in name)
+    return unedited and same and remade
 
 
 def _read(run: Record) -> set[str]:

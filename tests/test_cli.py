@@ -18,6 +18,7 @@ from helpers.cli.parameters import checked, find_notebook
 from helpers.cli.sweep import fitting_workers
 from tests.conftest import flaneur, hosted, tables
 from tests.servers import OpenAI
+from tests.test_travel import FISHERS, SCRIPT
 
 PARAMETERS = (
     "model = ''\nbase_url = None\nembedder = ''\nseed = 0\npersonas = 'default'\nmax_calls = None\nout = 'runs'"
@@ -185,7 +186,7 @@ def test_a_run_killed_twenty_times_ends_the_same_and_repeats_only_calls_in_fligh
         assert needed <= len(server.requests) <= needed + 20 * 4
 
 
-def test_a_wheel_works_outside_the_checkout(tmp_path):
+def test_a_wheel_works_outside_the_checkout(tmp_path, server, monkeypatch):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=paths.ROOT, check=True
     )
@@ -209,3 +210,10 @@ def test_a_wheel_works_outside_the_checkout(tmp_path):
     assert Path("mine/notebooks/01_memory_stream.ipynb").read_text() == "my edits"
     installed("-m", "helpers.cli.main", "run", "03", "-p", "mode", "replay", cwd="mine")
     assert json.loads(Path("mine/runs/03_personas/run.json").read_text())["status"] == "finished"
+
+    Path("lake.py").write_text(SCRIPT)
+    Path("fishers.csv").write_text(FISHERS)
+    assert flaneur("run", "lake.py", **hosted(server)) == 0 and flaneur("bundle", "lake", "--to", "empty") == 0
+    monkeypatch.setenv("FLANEUR_CACHE", "another")
+    installed("-m", "helpers.cli.main", "run", "lake.zip", cwd="empty")
+    assert tables("empty/runs/lake") == tables("runs/lake") != {} and len(server.requests) == 3

@@ -123,6 +123,14 @@ def test_only_a_studys_design_travels_unasked():
     assert goes(read, Consent(taken=[Path()])) and not goes(read, Consent([Path()], [Path("key.txt")]))
 
 
+def test_a_users_file_in_the_checkouts_data_folder_is_not_taken_for_ours():
+    file = inputs.paths.DATA / "day.csv"
+    read = {"name": "data/day.csv", "origin": "shipped", "holds": "rows", "path": str(file)}
+    for parameters, travels in [({}, True), ({"cast": str(file)}, False)]:
+        (found,), _ = placed(Job(Path(notebook()), "study", parameters), [read], Path())
+        assert goes(found, Consent()) == travels
+
+
 def test_an_input_that_cannot_be_taken_along_is_refused_by_name(tmp_path_factory, monkeypatch):
     far = tmp_path_factory.mktemp("far") / "town.yaml"
     job = Job(Path(notebook(f"read_town({str(far)!r})")), "study", {})

@@ -65,7 +65,7 @@ def sampling(run: Record) -> str:
 def about_inputs(reads: Sequence[Mapping[str, Any]]) -> str:
     groups = {
         "The bundle holds {}.": [r for r in reads if r.get("here")],
-        "The run also read {}, which flaneur ships or downloads.": [
+        "The run read {}, which flaneur ships or downloads.": [
             r for r in reads if r["origin"] != "own" and not r.get("here")
         ],
         "The authors kept {}, so a replay needs a copy from them.": [
@@ -84,8 +84,8 @@ def prompts(wording: Mapping[str, str], entries: Sequence[Entry]) -> str:
             examples.setdefault((ask["verb"], "page" in ask), ask)
     parts = ["The study's own questions stand in its code."]
     for (verb, page), ask in sorted(examples.items()):
-        options = f", among {listed([f'`{o}`' for o in ask['options']])}" if verb == "choose" else ""
-        parts.append(f"The shortest {'page' if page else 'prompt'} for a {NOUNS[verb]}{options}, was:")
+        options = f", among {listed([f'`{o}`' for o in ask['options']])}," if verb == "choose" else ""
+        parts.append(f"The shortest {'page' if page else 'prompt'} for a {NOUNS[verb]}{options} was:")
         parts.append(quoted(f"{ask.get('system', '')}\n\n{ask['text']}".strip()))
     if wording:
         parts.append("flaneur's own prompts and instructions were worded as follows. Braces mark what is filled in.")

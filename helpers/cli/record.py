@@ -26,7 +26,7 @@ from helpers.run_folder import Record, defining
 SHIPPED = paths.DATA / "recordings"
 # A published run sees no photo and no private journal, so it shows what a reader with neither would get.
 BARE = {"FLANEUR_DATA": None, "FLANEUR_OFFLINE": "1", "FLANEUR_RECORDINGS": None}
-WITH_DATA = ("10_survey",)  # these show only figures computed from other people's data, so they are published with it
+WITH_DATA = ("10_survey", "11_games")  # these show only figures computed from people's data, so are published with it
 CODE = (".py", ".ipynb")
 
 
@@ -96,7 +96,7 @@ def write_for_others(job: Job, made: Take, target: Path, consent: Consent) -> No
     write_calls(target, [without_prompt(e) if private else e for e in recording(made.calls).values()], made)
     if taken := travel.few([read.name for read in own if read.here]):
         print(f"{job.name} takes along {taken}.")
-    if kept := travel.few([read.name for read in own if not read.here]):
+    if kept := travel.few([Path(read.name).name for read in own if not read.here]):
         print(f"{job.name} leaves {kept} with you, so a replay needs a copy. --with FILE takes a file along.")
 
 
@@ -112,7 +112,7 @@ def goes(read: Record, consent: Consent) -> bool:
             f"The run read {read['name']} by itself, so flaneur cannot tell whether it holds people's rows or a key. "
             f"Give --with {read['name']} to take it along, or --without {read['name']} to keep it. The calls are kept."
         )
-    return bool(read["holds"] == "design")
+    return read["holds"] == "design" or (read["origin"], read["holds"]) == ("shipped", "rows")
 
 
 def own_models(job: Job, run: Record) -> list[Record]:

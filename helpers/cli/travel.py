@@ -35,6 +35,10 @@ def placed(job: Job, reads: list[Record], directory: Path) -> tuple[list[Record]
 
     Also returns the parameters that must change, as they name a file by a path that holds only on this machine.
     """
+    code = "\n".join(source_of(job.notebook))
+    typed = code + json.dumps(job.parameters).replace("\\\\", "/")  # ours are never named by their whole path
+    theirs = [read for read in reads if read["origin"] == "shipped" and Path(read["path"]).as_posix() in typed]
+    reads = [read | {"origin": "own", "name": read["path"]} if read in theirs else read for read in reads]
     directory, own = directory.resolve(), [Path(read["path"]).resolve() for read in reads if read["origin"] == "own"]
     roots: dict[Path, Path] = {}
 
@@ -50,7 +54,6 @@ def placed(job: Job, reads: list[Record], directory: Path) -> tuple[list[Record]
 
     values = {name: value for name, value in (defaults(job.notebook) | job.parameters).items() if name != "out"}
     moved = {name: each_text(value, lambda text, name=name: relocated(text, name)) for name, value in values.items()}  # type: ignore[misc]
-    code = "\n".join(source_of(job.notebook))
 
     def place(read: Record) -> str | None:
         path = Path(read["path"]).resolve()
