@@ -67,17 +67,20 @@ def has_cuda() -> bool:
 
 
 def create(conda: str | None) -> None:
-    """Make .venv. conda also puts torch in it, for the GPU if there is one."""
+    """Make .venv. Where there is a GPU, conda must not put its torch for the processor in it."""
     if conda and has_cuda():
         pins = re.findall(r"(?m)^  - ([\w-]+=\S+)", (ROOT / "environment.yml").read_text(encoding="utf-8"))
-        pins = [pin.replace("pytorch-cpu", "pytorch-gpu") for pin in pins]
+        if platform.system() == "Windows":
+            pins = [pin.replace("pytorch-cpu", "pytorch-gpu") for pin in pins]
+        else:  # torch is left to pip, whose build for Linux has CUDA
+            pins = [pin for pin in pins if "torch" not in pin]
         channel = ["--override-channels", "--channel", "conda-forge"]
         call(conda, "create", "--yes", "--quiet", "--prefix", VENV, *channel, "pip", *pins)
     elif conda:
         call(conda, "env", "create", "--yes", "--quiet", "--prefix", VENV, "--file", "environment.yml")
     else:
         call(sys.executable, "-m", "venv", VENV)
-        if platform.system() == "Windows" and has_cuda():  # on Linux, pip's torch has CUDA
+        if platform.system() == "Windows" and has_cuda():
             print("pip's torch for Windows cannot use your GPU. For that, install micromamba and delete .venv.")
 
 
@@ -93,8 +96,8 @@ def set_up() -> None:
     if not python():
         shutil.rmtree(VENV, ignore_errors=True)  # what an interrupted set-up left
         create(conda)
-    # conda has supplied torch already. PyPI's build is held to the pair that was tested with pip.
-    torch = [] if (VENV / "conda-meta").exists() else ["torch==2.14.1", "torchvision==0.29.1"]
+    # conda may have supplied torch. PyPI's build is held to the pair that was tested with pip.
+    torch = [] if any(VENV.glob("conda-meta/pytorch-*")) else ["torch==2.14.1", "torchvision==0.29.1"]
     call(
         python(), "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", ".[test]", *torch
     )

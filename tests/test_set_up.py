@@ -32,13 +32,18 @@ def test_the_platform_and_python_are_checked_first(monkeypatch, system, machine,
     assert said in obstacle and bool(obstacle) == bool(said)
 
 
-@pytest.mark.parametrize("cuda", [False, True])
-def test_conda_is_asked_for_a_torch_that_uses_the_gpu(monkeypatch, cuda):
+@pytest.mark.parametrize(
+    ("system", "cuda", "torch"),
+    [("Linux", False, ["environment.yml"]), ("Linux", True, []), ("Windows", True, ["pytorch-gpu", "torchvision"])],
+)
+def test_with_a_gpu_conda_is_not_asked_for_the_processors_torch(monkeypatch, system, cuda, torch):
     words = []
-    monkeypatch.setattr(run, "call", lambda *command: words.extend(map(str, command)))
+    monkeypatch.setattr(run, "call", lambda *command: words.extend(str(word).partition("=")[0] for word in command))
     monkeypatch.setattr(run, "has_cuda", lambda: cuda)
+    monkeypatch.setattr(run.platform, "system", lambda: system)
     run.create("conda")
-    assert any(word.startswith("pytorch-gpu=") for word in words) == cuda != ("environment.yml" in words)
+    assert [word for word in words if "torch" in word or word.endswith(".yml")] == torch
+    assert ("python" in words) == cuda
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
