@@ -2,8 +2,9 @@
 
     python -m benchmarks.estimates [recorded] [new] [hidden] [NN ...]
 
-`recorded` is a default run in mode fresh. `new` withholds the answer to each very question, as if changed parameters
-had made all of them new. `hidden` withholds the recordings altogether, as for a study of one's own.
+`recorded` is a default run in mode fresh. `new` withholds the answer to each very question but those about pictures, as
+if changed parameters had reworded them all. `hidden` withholds the recordings altogether,
+as for a study of one's own.
 """
 
 import os
@@ -20,7 +21,8 @@ from helpers.models.journal import recording
 
 WITHHELD = {
     "recorded": "",
-    "new": "import helpers.models.stand_ins as _s; _s.StandIns.recorded = lambda *_: None",
+    "new": "from helpers.models.stand_ins import StandIns as _S\n"
+    "_S.recorded = lambda self, call, usual=_S.recorded: usual(self, call) if call.prompt.picture else None",
     "hidden": "import helpers.models.estimate as _e; _e.recordings = list",
 }
 
