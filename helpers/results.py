@@ -55,6 +55,7 @@ class Run:
         self.status, self.error, self._began = "running", "", time.monotonic()
         self._unasked: set[Source] = set()  # eyes that stand by, in case a picture is shown
         self._identity, self._recording = "", Path()
+        self._source = provenance.source()  # Python forgets a script's name before it exits
         self._directory, self._saving, self._due = Path.cwd(), threading.RLock(), False
         if self._command:  # it has opened the folder, and must learn what is spent even if `start` fails
             self.folder = self._home = Path(os.environ["FLANEUR_FOLDER"])
@@ -197,7 +198,7 @@ class Run:
             "files": self.files,
             "checksums": self._checksums.copy(),
             "directory": str(self._directory),
-            "source": provenance.source(),
+            "source": self._source,
             "recordings": [str(file.absolute()) for file in stamps.shared_recordings()],
             "inputs": provenance.files_read(),
             "folders": inputs.folders(),

@@ -131,6 +131,8 @@ def test_run_json_follows_the_calls_of_a_long_cell(monkeypatch):
 def test_a_script_finishes_by_ending_unless_an_error_ends_it():
     code = "import pandas, helpers; helpers.start('game', 'noise', seed={}).table('t', pandas.DataFrame({{'a': [1]}}))"
     for seed, ending in [(1, ""), (2, "; 1 / 0")]:
-        subprocess.run([sys.executable, "-c", code.format(seed) + ending], capture_output=True)
+        Path("game.py").write_text(code.format(seed) + ending)
+        subprocess.run([sys.executable, "game.py"], capture_output=True)
+    assert read_run(HOME)["source"] == str(Path("game.py").absolute())
     assert (read_run(HOME)["status"], read_run(HOME)["parameters"]["seed"]) == ("finished", 1)
     assert read_run(DRAFT)["error"] == "ZeroDivisionError" and (DRAFT / "t.csv").exists()
