@@ -1,6 +1,7 @@
 """What the back ends add to a question, to say how it is to be answered. The journal's keys cover these words."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from helpers.chance import digest
 from helpers.models.calls import YES_NO
@@ -54,5 +55,10 @@ def mark(hosted: bool, verb: str, page: bool = False, options: Sequence[str] = (
         texts.append(CONTINUE.text)
     elif not hosted and label(verb, options):
         texts.append(LABEL.text)
-    wording = digest(texts)[:8]
+    wording = _checksum(*texts)
     return {} if wording in UNMARKED else {"instructions": wording}
+
+
+@cache
+def _checksum(*texts: str) -> str:
+    return digest(list(texts))[:8]
