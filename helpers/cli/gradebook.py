@@ -71,7 +71,8 @@ def grade(place: Path, assignment: str | None, timeout: float, out: Path | None,
         raise InputError(f"{place} holds no submissions. Put in a notebook, a zip or a folder for each student.")
     master = find_master(assignment) if assignment else handed_in(everyone)
     print(f"Marking by {master}", flush=True)
-    rows, files = [], {}
+    rows: list[dict[str, Any]] = []
+    files: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as built:
         tested, written = build(master, Path(built))
         counted = [name for name in tested if not name.startswith("bonus")]

@@ -37,8 +37,8 @@ def same(got: Any, right: Any) -> bool:
 
 def likely(got: Any, right: Any) -> str:
     """What the difference alone suggests."""
-    kind = next((kind for kind in KINDS if isinstance(right, kind)), object)  # type: ignore[arg-type]
-    if not isinstance(got, kind):  # type: ignore[arg-type]
+    kind: Any = next((kind for kind in KINDS if isinstance(right, kind)), object)  # type: ignore[arg-type]
+    if not issubclass(type(got), kind):
         return f"Give {KINDS[kind]}, not a {type(got).__name__}."
     if isinstance(right, list | tuple | dict) and len(got) != len(right):
         return f"That has {len(got)} items, and should have {len(right)}."

@@ -18,7 +18,8 @@ from otter.test_files import create_test_file
 
 def sit(cells: dict[int, str], names: list[str], seconds: float, closed: list[str], desk: str) -> None:
     """`names` are those that the student must define. `closed` are the paths that their code has no need to open."""
-    shell, place, functions = get_ipython(), Path(desk, "place"), {}
+    shell, place = get_ipython(), Path(desk, "place")
+    functions: dict[str, Any] = {}
     tests = [create_test_file(str(file), NBMetadataConfig()) for file in sorted(Path("tests").glob("*.py"))]
     shutil.rmtree("tests")
 

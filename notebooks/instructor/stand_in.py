@@ -48,7 +48,7 @@ class Script(Model):
 
 
 def stand_in(memories=(), says=(), chances=lambda prompt, options: {}, persona="Ada Vik", seed=0):
-    """An agent with these memories. Unless told otherwise, it gives even chances, and says "Ada's words 1." and so on."""
+    """An agent with these memories. By default it gives even chances, and says "Ada's words 1." and so on."""
     persona = Persona(persona, 40) if isinstance(persona, str) else persona
     model = Script(cycle(says) if says else (f"{persona.first_name}'s words {n}." for n in count(1)), chances)
     agent = Agent(persona, MemoryStream(Topics(), model=model), model, threshold=math.inf, seed=seed)
