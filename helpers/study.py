@@ -13,7 +13,7 @@ from helpers.files.text import shipped_or_own
 from helpers.measuring import Measuring
 from helpers.mind import NOBODY, Agent, Group, MemoryStream, Persona, Preset, read_cast
 from helpers.models import Model, Sensor, load_embeddings, load_model, load_sensor, scope
-from helpers.models.blind import BLIND, BlindEmbedder
+from helpers.models.blind import BLIND
 from helpers.models.controls import CONTROLS, Control
 from helpers.models.embeddings import Embedder
 from helpers.models.estimate import DryJournal, Rehearsal
@@ -96,8 +96,7 @@ class Study(Measuring):
     def memory(self, preset: str | Preset = "paper", model: Any = None) -> MemoryStream:
         """An empty memory stream, whose importance the model rates in digits."""
         model = self.model if model is None else self.load(model)
-        blinded = model is self.blind and model is not self.model
-        return MemoryStream(BlindEmbedder(self.journal) if blinded else self.embeddings, preset, model)
+        return MemoryStream(self.embeddings, preset, model)
 
     def experiment(
         self, trial: Trial, conditions: Any, seeds: Any = 10, models: Any = None, *, executor: Any = None
@@ -183,7 +182,7 @@ class Study(Measuring):
         return {name: getattr(self, name) for name in needed.split()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, files=[], save=lambda: None)
+        vars(self).update(state, save=lambda: None)
         self._begin()
 
     def _follow(self, earlier: "Study") -> None:

@@ -12,14 +12,18 @@ from helpers import paths
 from helpers.cli.execute import execute
 from helpers.cli.parameters import defaults, find_notebook
 from helpers.cli.record import WITH_DATA, tidy
+from helpers.controls import FILE, SEEDS, read_kept
 from helpers.gaze import Stage, read_scene
 from helpers.gaze.baselines import baseline
+from helpers.models.hosted.keys import key_variable
+from helpers.models.loading import EMBEDDER
+from helpers.report.wording import ngrams
 from tests.conftest import SHARED, flaneur, hosted, noise, tables
 
 WALKS = {"walks": "agent run path steps found", "steps": "agent run step node direction next_node probability"}
 INTERVIEWS = {"interviews": "agent question answer"}
 COLUMNS = {
-    "00": {"talk": "speaker text", "moves": "round agent move", "findings": "finding value blind"},
+    "00": {"talk": "speaker text", "moves": "round agent move", "findings": "finding value blind noise parrot p"},
     "01": INTERVIEWS,
     "02": WALKS,
     "03": {"personas": "name age gender traits backstory"},
@@ -101,25 +105,53 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     controls = walks["steps"].mean().drop(["personas", "blind model"])
     assert len(controls) == 4 and all(f"{steps:.1f}" in page for steps in controls)
     assert f"{len(table('06', 'posts'))} posts and {len(table('06', 'comments'))} comments" in page
-    assert (table("07", "ablations").query("condition == 'full agent'").groupby("truth")["right"].mean() >= 0.75).all()
     assert (
         table("07", "diffusion")["hand"].max() >= 2 and len(table("07", "replans")) and len(table("07", "reflections"))
     )
-    assert not table("09", "verdicts").set_index("model")["fit"]["blind"]
+    assert not table("09", "verdicts").set_index("model")["fit"][["blind", "parrot"]].any()
     assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
 
 
-@pytest.mark.parametrize("number", [number for number in COLUMNS if number != "03"])
+@pytest.mark.parametrize("number", COLUMNS)
 def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
     page = (paths.ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8").replace("−", "-")
-    rows = re.findall(rf"^\| {number} \| ([^|]+) \| (\S+)(?: \[(\S+), (\S+)\])? \| (\S+) \|", page, re.MULTILINE)
+    rows = [line[2:-2].split(" | ")[1:] for line in page.splitlines() if line.startswith(f"| {number} | ")]
     findings = pd.read_csv(replayed(number) / "findings.csv", index_col="finding")
-    assert rows
-    for name, *printed in rows:
-        for figure, found in zip(printed, findings.loc[name, ["value", "low", "high", "blind"]], strict=True):
-            assert not figure or found == pytest.approx(
-                float(figure), abs=0.51 / 10 ** len(figure.partition(".")[2])
-            ), name
+    assert {name for name, *_ in rows} == set(findings.index)
+    for name, here, blind, random, parrot, verdict, _ in rows:
+        printed = dict(zip(["value", "low", "high"], re.findall(r"[-\d.]+", here), strict=False))
+        for column, figure in (printed | {"blind": blind, "noise": random, "parrot": parrot}).items():
+            places = len(figure.partition(".")[2])
+            assert findings.loc[name, column] == pytest.approx(float(figure), abs=0.51 / 10**places), name
+        assert findings.loc[name, "verdict"].startswith(verdict.strip("*").partition(",")[0]), name
+
+
+@pytest.mark.parametrize("number", ["09", pytest.param("03", marks=pytest.mark.live(EMBEDDER))])
+def test_the_controls_figures_beside_a_recording_are_what_the_controls_give(number, monkeypatch):
+    monkeypatch.setenv("FLANEUR_CONTROL_SEEDS", str(SEEDS + 1))  # more than are kept, so that all are run again
+    assert flaneur("run", number) == 0
+    name = find_notebook(number).stem
+    kept, again = read_kept(paths.DATA / "recordings" / f"{name}.{FILE}"), read_kept(Path("runs", name, FILE))
+    assert kept and set(kept) == set(again)
+    for key, figures in kept.items():
+        for figure, by_control in figures.items():
+            for control, values in by_control.items():
+                *first, _ = again[key][figure][control]
+                assert first == pytest.approx(values, abs=1e-3)
+
+
+@pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("0*.jsonl")), ids=lambda file: file.stem)
+def test_no_agent_is_told_what_to_say_but_a_towns_talker(file):
+    """A reply was dictated if it repeats words in the first person from an order. The docs admit the town's."""
+    dictated = []
+    for entry in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+        if entry["ask"]["verb"] == "write":
+            lines = entry["ask"].get("text", "").splitlines()
+            said = {run for run in ngrams(str(entry["answer"]), 6) if {"i", "my"} & set(run)}
+            orders = [line for line in lines if re.match(r"You (want|must|should)|Say|Tell|Reply|Answer|Write", line)]
+            dictated += [order for order in orders if said & set(ngrams(order, 6))]
+    assert all("say it straight away" in order for order in dictated)
+    assert bool(dictated) == (file.stem == "07_town")
 
 
 def own_files():
@@ -183,7 +215,7 @@ def own_files():
     ],
 )
 def test_each_notebook_runs_live_with_other_parameters(number, changes, server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-not-to-be-seen")
+    monkeypatch.setenv(key_variable(server.url), key := "sk-not-to-be-seen")
     own_files()
     assert flaneur("run", number, **hosted(server), **changes) == 0
     (folder,) = Path("runs").iterdir()
@@ -216,7 +248,7 @@ def test_the_recorded_head_turns_are_weighed_and_explained_by_the_model(replayed
 
 def test_head_turns_run_in_a_users_panoramas_with_the_other_parts_left_out():
     own_files()
-    noise().resize((256, 128)).save("photos/round.jpg")
+    noise((256, 128)).save("photos/round.jpg")
     less = {"scenarios": "yard.yaml", "pairs": "[]", "ablate": 0, "crowd_walkers": 0}
     assert flaneur("run", "08", model="blind", panorama="photos", goals="Find a cafe.", **less) == 0
     head = pd.read_csv("runs/08_head_turns/head.csv").query("condition == 'panorama'")

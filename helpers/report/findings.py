@@ -1,6 +1,6 @@
 """Findings: each result beside its interval, the three controls' figures and the paper's, and whose it is.
 
-docs/your-own-study.md says in words how a verdict is reached.
+docs/findings.md says in words how a verdict is reached.
 """
 
 import math
