@@ -20,28 +20,19 @@ from helpers.models.loading import EMBEDDER
 from helpers.report.wording import ngrams
 from tests.conftest import SHARED, flaneur, hosted, noise, tables
 
-WALKS = {"walks": "agent run path steps found", "steps": "agent run step node direction next_node probability"}
-INTERVIEWS = {"interviews": "agent question answer"}
-COLUMNS = {
-    "00": {"talk": "speaker text", "moves": "round agent move", "findings": "finding value blind noise parrot p"},
-    "01": INTERVIEWS,
-    "02": WALKS,
-    "03": {"personas": "name age gender traits backstory"},
-    "04": WALKS,
-    "05": {"ratings": "agent scene attribute rating expected group", "reasons": "reason to_make_it_10 to_make_it_1"},
-    "06": {"posts": "id author title text round", "comments": "id post_id parent_id author text stance", **INTERVIEWS},
-    "07": {
-        "plans": "agent level start minutes location activity",
-        "diffusion": "fact agent heard_from at",
-        **INTERVIEWS,
-    },
-    "08": {
-        "head": "scenario condition variant trial t qx qy qz qw",
-        "decisions": "scenario condition variant trial t action driver reason points",
-        "pairs": "pair layout arm chance looked points",
-    },
-    "09": {"checks": "check value passed"},
-    "10": {"answers": "agent condition question option probability age party"},
+RELEASED = json.loads((Path(__file__).parent / "stored" / "release-4ac51c4.json").read_bytes())["notebooks"]
+TABLES = {  # that no run leaves empty
+    "00": "talk moves findings",
+    "01": "interviews",
+    "02": "walks steps",
+    "03": "personas",
+    "04": "walks steps",
+    "05": "ratings reasons",
+    "06": "posts comments interviews",
+    "07": "plans diffusion interviews",
+    "08": "head decisions pairs",
+    "09": "checks",
+    "10": "answers",
 }
 
 
@@ -73,7 +64,7 @@ def words(notebook):
     ]
 
 
-@pytest.mark.parametrize("number", COLUMNS)
+@pytest.mark.parametrize("number", TABLES)
 def test_a_replay_gives_the_committed_outputs_and_the_promised_columns(number, replayed):
     folder, notebook = replayed(number), find_notebook(number)
     run = json.loads((folder / "run.json").read_text())
@@ -82,8 +73,12 @@ def test_a_replay_gives_the_committed_outputs_and_the_promised_columns(number, r
         and run["calls"]["live"] == 0 < run["calls"]["replayed"]
         and set(run["parameters"]) == set(defaults(notebook))
     )
-    for name, columns in COLUMNS[number].items():
-        assert set(columns.split()) <= set(pd.read_csv(folder / f"{name}.csv"))
+    promised = RELEASED[number]
+    assert set(promised["parameters"].split()) <= set(run["parameters"])
+    for name, columns in promised["tables"].items():
+        assert set(columns.split(",")) <= set(pd.read_csv(folder / f"{name}.csv")), name
+    assert not pd.read_csv(folder / "findings.csv")[["blind", "noise", "parrot", "p"]].isna().any(axis=None)
+    assert not run["notices"]
     assert words(tidy(nbformat.read(folder / notebook.name, 4))) == words(nbformat.read(notebook, 4))
     assert {f.name for f in folder.glob("*.png")} == {f.name for f in (paths.ROOT / "figures").glob(f"{number}_*")}
     assert not re.search("image/jpeg|/tmp/|/home/|/root/|Warning:.*deprec", notebook.read_text(encoding="utf-8"))
@@ -112,7 +107,7 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     assert (replayed("03") / "personas.csv").read_bytes() == (paths.DATA / "casts" / "walkers.csv").read_bytes()
 
 
-@pytest.mark.parametrize("number", COLUMNS)
+@pytest.mark.parametrize("number", TABLES)
 def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
     page = (paths.ROOT / "docs" / "benchmarks.md").read_text(encoding="utf-8").replace("−", "-")
     rows = [line[2:-2].split(" | ")[1:] for line in page.splitlines() if line.startswith(f"| {number} | ")]
@@ -220,7 +215,7 @@ def test_each_notebook_runs_live_with_other_parameters(number, changes, server, 
     assert flaneur("run", number, **hosted(server), **changes) == 0
     (folder,) = Path("runs").iterdir()
     assert json.loads((folder / "run.json").read_text())["calls"]["live"] >= len(server.requests) > 0
-    assert all(len(pd.read_csv(folder / f"{name}.csv")) for name in COLUMNS[number])
+    assert all(len(pd.read_csv(folder / f"{name}.csv")) for name in TABLES[number].split())
     assert not [file for file in Path().rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
 
 

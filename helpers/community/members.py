@@ -134,7 +134,7 @@ def open_forum(
     def recruit(persona: Persona, conduct: str) -> Agent:
         habit = HABITS[conduct](name=persona.first_name) if conduct else ""
         story = persona.backstory if habit in persona.backstory else f"{persona.backstory} {habit}".strip()
-        return study.agent(replace(persona, backstory=story), model, threshold=threshold, questions=1)
+        return study.agent(replace(persona, backstory=story), model, threshold=threshold, questions=1, seed=study.seed)
 
     forum = Forum(community, model or study.model, study.embeddings, study.seed, recruit=recruit)
     forum.window, forum.threshold = window, threshold

@@ -173,7 +173,8 @@ class Finding:
             return f"{UNDECIDED}: {self.lacking or 'give a function of the model, so that the controls can run'}"
         needed = self.seeds_needed
         count = f"about {needed}" if needed <= 1000 else "over 1,000"
-        drawn = self.matches["blind"].spread > TIE  # or else nothing is drawn, and the seed changes nothing
+        # Where the seed moves neither of these two, nothing is drawn.
+        drawn = max(self.matches["blind"].spread, self.matches["parrot"].spread) > TIE
         return f"{UNDECIDED}: {count} seeds{'' if drawn else ', each with other cases,'} would settle it"
 
     def _gain(self, name: str) -> float:

@@ -48,12 +48,13 @@ def method(folder: Path) -> str:
     if not tested:
         return ""
     seeds = sorted({len(finding["controls"]["noise"]) for finding in tested})
+    corrected = f" after Holm's correction for {len(tested)} findings" if len(tested) > 1 else ""
     return (
         "Each finding was measured again with a control in the model's place: a blind one (even chances and babble), "
         "noise (random chances, fixed by the prompt) and a parrot (which matches words, and says its memories back), "
         f"each under {' or '.join(map(str, seeds))} seeds. A finding is the model's own if, against every control, its "
         "rank among that control's figures gives p ≤ 0.05, its distance from them gives p ≤ 0.05 by Student's "
-        f"distribution after Holm's correction for {len(tested)} finding(s), and its 95% interval, where it has one, "
+        f"distribution{corrected}, and its 95% interval, where it has one, "
         "leaves out the control's mean. It is not the model's if its gain over a control is, with 95% confidence, "
         "too slight to matter. Otherwise it is undecided."
     )
