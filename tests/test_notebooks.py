@@ -1,6 +1,7 @@
 """The notebooks themselves: replayed as shipped, and live on a loopback server with other parameters."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def replayed(tmp_path_factory):
 
     def folder(number):
         notebook = find_notebook(number)
-        environment = {"PYTHONPATH": str(home), "PYTHONHASHSEED": "1"}
+        environment = {"PYTHONPATH": os.pathsep.join([str(home), str(paths.ROOT)]), "PYTHONHASHSEED": "1"}
         if notebook.stem in WITH_DATA:
             if not SHARED.is_dir():
                 pytest.skip("needs the respondents in ../shared/data")
