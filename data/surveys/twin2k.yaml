@@ -1,10 +1,12 @@
 # Questions of Twin-2K-500 (Toubia et al. 2025), in our words. `column` is the question's name in their data, and
 # `mean` is that of all who answered it there. Two questions with one `experiment` are its arms.
+# Every other policy is `known`: it is not asked, and a person's answer to it is part of their full profile.
 format: 1
 name: Ten policies and three experiments
 questions:
   - id: carbon tax
     column: False Cons. self _1
+    known: true
     text: Where do you stand on taxing carbon emissions?
     options: &stands [strongly against, somewhat against, neutral, somewhat in favor, strongly in favor]
     ordered: true
@@ -15,6 +17,7 @@ questions:
     ordered: true
   - id: clean electricity
     column: False Cons. self _3
+    known: true
     text: Where do you stand on federal spending to make all electricity carbon-free by 2035?
     options: *stands
     ordered: true
@@ -25,6 +28,7 @@ questions:
     ordered: true
   - id: public option
     column: False Cons. self _5
+    known: true
     text: Where do you stand on a public option, a government health plan that anyone may choose to buy?
     options: *stands
     ordered: true
@@ -35,6 +39,7 @@ questions:
     ordered: true
   - id: paid family leave
     column: False Cons. self _7
+    known: true
     text: Where do you stand on making employers give parents paid leave?
     options: *stands
     ordered: true
@@ -45,6 +50,7 @@ questions:
     ordered: true
   - id: more deportations
     column: False Cons. self _9
+    known: true
     text: Where do you stand on deporting more of the people who are in the country illegally?
     options: *stands
     ordered: true

@@ -1,6 +1,6 @@
-"""Agents' answers beside people's. Both come as tables of `agent`, `question`, `option` and `probability`."""
+"""Agents' answers beside people's. Both come as tables of `agent`, `question`, `option`, `probability` and `weight`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,62 +9,108 @@ import pandas as pd
 from helpers.report import Interval, difference
 from helpers.report.stats import FEWEST, RESAMPLES, UNKNOWN
 from helpers.settings import require
-from helpers.survey.questions import Question, experiments
+from helpers.survey.questions import Question, experiments, in_parts
+from helpers.survey.weights import as_unweighted, mean, weights_of
 
 
-def chances(answers: pd.DataFrame, question: Question) -> pd.DataFrame:
-    """One question's answers, with a row for each agent and a column for each option."""
-    rows = answers[answers["question"] == question.id]
-    mixed = rows.duplicated(["agent", "option"]).any()
-    require(not mixed, "An agent answers twice in this table. Take one model and one condition at a time.")
-    table = rows.pivot(index="agent", columns="option", values="probability")
-    return table.reindex(columns=question.options or table.columns).fillna(0)
+def chances(answers: pd.DataFrame, questions: Sequence[Question]) -> Iterator[tuple[Question, pd.DataFrame]]:
+    """Each question but free text, and its answers with a row for each agent and a column for each option."""
+    places = answers.groupby("question", sort=False).indices
+    (agents, names), (options, words) = pd.factorize(answers["agent"]), pd.factorize(answers["option"])
+    probabilities = answers["probability"].to_numpy()
+    for question in in_parts(questions):
+        if question.kind == "text":
+            continue
+        own = places.get(question.id, np.array([], int))
+        (rows, who), (columns, what) = pd.factorize(agents[own]), pd.factorize(options[own])
+        once = len(set((rows * len(what) + columns).tolist())) == len(own)
+        require(once, "An agent answers twice in this table. Take one model and one condition at a time.")
+        grid = np.zeros((len(who), len(what)))
+        grid[rows, columns] = probabilities[own]
+        table = pd.DataFrame(grid, names[who].rename("agent"), words[what].rename("option"))
+        yield question, table.reindex(columns=question.options, fill_value=0.0) if question.options else table
+
+
+def on_the_line(table: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """Chances by each answer's value, given that the answer is on the scale. Those who never are, are left out."""
+    table = table.set_axis([question.value(option) for option in table], axis=1)
+    table = table.loc[:, table.columns.notna()]
+    totals = table.to_numpy().sum(axis=1)
+    return table[totals > 0] / totals[totals > 0, None]
 
 
 def scores(answers: pd.DataFrame, questions: Sequence[Question]) -> pd.DataFrame:
-    """Each agent's expected `value` of each question. A choice among many has a column for each option's chance."""
+    """Each agent's expected `value` of each question. An option that lies on no line has a column for its chance."""
     columns = {}
-    for question in questions:
-        table = chances(answers, question)
+    for question, table in chances(answers, questions):
         if question.has_mean:
-            values = [question.value(option) for option in table]
-            columns[question.id] = (table * values).sum(axis=1) / table.sum(axis=1)
-        elif question.kind == "choice":
-            columns |= {f"{question.id}: {option}": table[option] for option in table}
+            line = on_the_line(table, question)
+            columns[question.id] = line.dot(line.columns.to_numpy(float))
+        columns |= {f"{question.id}: {option}": table[option] for option in off_the_line(question)}
     return pd.DataFrame(columns, dtype=float).round(6).dropna(axis=1, how="all")
+
+
+def off_the_line(question: Question) -> list[str]:
+    return [option for option in question.options if not question.has_mean or option not in question.scale]
+
+
+def means(answers: pd.DataFrame, questions: Sequence[Question]) -> pd.Series:
+    """The weighted mean of each column of `scores`: a scale's mean, or an option's share."""
+    return mean(scores(answers, questions), weights_of(answers))
 
 
 def bounds(questions: Sequence[Question]) -> dict[str, tuple[float, float]]:
     """The least and the most for each column of `scores`."""
-    shares = {f"{q.id}: {option}": (0.0, 1.0) for q in questions if not q.has_mean for option in q.options}
-    return {q.id: q.ends for q in questions if q.has_mean} | shares
+    shares = {f"{q.id}: {option}": (0.0, 1.0) for q in in_parts(questions) for option in off_the_line(q)}
+    return {q.id: q.ends for q in in_parts(questions) if q.has_mean} | shares
 
 
-def correlations(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.Series:
+def correlations(ours: pd.DataFrame, theirs: pd.DataFrame, weights: pd.Series | None = None) -> pd.Series:
     """For each column of two tables of `scores`, Pearson's r over the people who answered it."""
     ours, theirs = ours.align(theirs, join="inner")
-    return pd.Series(_pearson(ours.to_numpy(), theirs.to_numpy()), ours.columns).dropna()
+    once = np.ones((1, len(ours)))
+    return pd.Series(_pearson(ours, theirs, once, weights)[0], ours.columns).dropna()
 
 
-def agreement(ours: pd.DataFrame, theirs: pd.DataFrame, seed: int = 0) -> Interval:
+def agreement(ours: pd.DataFrame, theirs: pd.DataFrame, seed: int = 0, weights: pd.Series | None = None) -> Interval:
     """The mean of the `correlations`, with a bootstrap over people."""
-    each = correlations(ours, theirs)
-    if each.empty:
+    return lift(ours, None, theirs, seed, weights)
+
+
+def lift(
+    ours: pd.DataFrame,
+    before: pd.DataFrame | None,
+    theirs: pd.DataFrame,
+    seed: int = 0,
+    weights: pd.Series | None = None,
+) -> Interval:
+    """How far the `agreement` of `ours` lies above that of `before`, on the same draws of people."""
+    ours, theirs = ours.align(theirs, join="inner")
+    if correlations(ours, theirs).empty:
         return UNKNOWN
-    a, b = (table[each.index].to_numpy() for table in ours.align(theirs, join="inner"))
-    resamples = np.random.default_rng(seed).integers(len(a), size=(RESAMPLES, len(a)))
-    draws = np.ma.masked_invalid([_pearson(a[rows], b[rows]) for rows in resamples]).mean(axis=1).compressed()
-    return Interval(float(each.mean()), *np.percentile(draws, [2.5, 97.5]).tolist())
+    count = len(ours)
+    times = np.vstack([np.ones(count), np.random.default_rng(seed).multinomial(count, [1 / count] * count, RESAMPLES)])
+    r = _pearson(ours, theirs, times, weights)
+    if before is not None:
+        r = r - _pearson(before.reindex_like(ours), theirs, times, weights)
+    figure, *draws = np.ma.masked_invalid(r).mean(axis=1).filled(np.nan)
+    return Interval(float(figure), *np.nanpercentile(draws, [2.5, 97.5]).tolist())
 
 
-def _pearson(ours: Any, theirs: Any) -> Any:
-    """By column. Agents who all answer alike tell nobody apart, and get 0. People who do leave nothing to predict."""
-    both = np.isfinite(ours + theirs)
-    counts = both.sum(0)
-    a, b = (np.where(both, x - np.where(both, x, 0).sum(0) / counts.clip(1), 0) for x in (ours, theirs))
-    ours_vary, theirs_vary = (np.sqrt((x * x).sum(0)) for x in (a, b))
-    r = np.divide((a * b).sum(0), ours_vary * theirs_vary, np.zeros(len(counts)), where=ours_vary * theirs_vary > 1e-8)
-    return np.where((counts >= FEWEST) & (theirs_vary > 1e-8), r, np.nan)
+def _pearson(ours: pd.DataFrame, theirs: pd.DataFrame, times: Any, weights: pd.Series | None) -> Any:
+    """By column, for each row of `times`, which says how often each person is drawn.
+
+    Agents who all answer alike tell nobody apart, and get 0. People who do leave nothing to predict.
+    """
+    both = (ours + theirs).notna()
+    a, b = ((table.where(both) - table.where(both).mean()).fillna(0).to_numpy() for table in (ours, theirs))
+    counted = times if weights is None else times * weights.reindex(ours.index).to_numpy()
+    total = (counted @ both.to_numpy(float)).clip(1e-300)
+    mean_a, mean_b, aa, bb, ab = (counted @ x / total for x in (a, b, a * a, b * b, a * b))
+    ours_vary, theirs_vary = aa - mean_a**2, bb - mean_b**2
+    varied = (ours_vary > 1e-9 * aa + 1e-16), (theirs_vary > 1e-9 * bb + 1e-16)
+    r = np.divide(ab - mean_a * mean_b, np.sqrt(abs(ours_vary * theirs_vary)), 0 * ab, where=varied[0] & varied[1])
+    return np.where((times @ both.to_numpy(float) >= FEWEST) & varied[1], r, np.nan)
 
 
 def distances(answers: pd.DataFrame, people: pd.DataFrame, questions: Sequence[Question]) -> pd.Series:
@@ -75,14 +121,16 @@ def distances(answers: pd.DataFrame, people: pd.DataFrame, questions: Sequence[Q
     """
     from scipy.stats import wasserstein_distance
 
-    found = {}
-    for question in questions:
-        ours, theirs = chances(answers, question).align(chances(people, question), join="inner", axis=0)
-        if len(ours) and question.has_mean:
-            places = [[question.value(option) for option in table] for table in (ours, theirs)]
-            found[question.id] = wasserstein_distance(*places, ours.mean(), theirs.mean()) / np.ptp(question.ends)
-        elif len(ours) and question.kind == "choice":
-            found[question.id] = (ours.mean() - theirs.mean()).abs().sum() / 2
+    found, weights = {}, weights_of(people)
+    for (question, ours), (_, theirs) in zip(chances(answers, questions), chances(people, questions), strict=True):
+        if question.has_mean:
+            ours, theirs = on_the_line(ours, question), on_the_line(theirs, question)
+        if len(both := ours.index.intersection(theirs.index)):
+            a, b = (weights[both].dot(table.loc[both]) / weights[both].sum() for table in (ours, theirs))
+            if question.has_mean:
+                found[question.id] = wasserstein_distance(a.index, b.index, a, b) / np.ptp(question.ends)
+            else:
+                found[question.id] = (a - b).abs().sum() / 2
     return pd.Series(found, dtype=float)
 
 
@@ -91,29 +139,35 @@ def spreads(answers: pd.DataFrame, questions: Sequence[Question], groups: pd.Ser
 
     An agent's whole distribution counts, as if each had drawn its answer. Expected values alone would vary less.
     """
-    found = {}
-    for question in questions:
-        table = chances(answers, question)
-        if question.has_mean and len(table := table[table.index.isin(groups.index)]):
-            values = np.array([question.value(option) for option in table])
-            centres = table.dot(values).groupby(groups).transform("mean").to_numpy()
-            variance = (table * (values - centres[:, None]) ** 2).sum(axis=1).mean()
+    found, weights = {}, weights_of(answers)
+    for question, table in chances(answers, questions):
+        if question.has_mean and len(line := on_the_line(table[table.index.isin(groups.index)], question)):
+            values, shares, counted = line.columns.to_numpy(float), line.to_numpy(), weights[line.index].to_numpy()
+            group = pd.factorize(groups[line.index])[0]
+            centres = np.bincount(group, counted * (shares @ values)) / np.bincount(group, counted)
+            variance = np.average((shares * (values - centres[group, None]) ** 2).sum(axis=1), weights=counted)
             found[question.id] = np.sqrt(variance) / np.ptp(question.ends)
     return pd.Series(found, dtype=float)
 
 
 def effects(answers: pd.DataFrame, questions: Sequence[Question], by: str | Sequence[str] = ()) -> pd.DataFrame:
-    """Each experiment's second arm less its first: `mean`, `low`, `high` and `p`, apart for each value of `by`.
+    """Each later `arm` of each experiment less its first: `mean`, `low`, `high` and `p`, apart for each value of `by`.
 
         effects(ask(agents, arms), arms, by="model")
 
-    Agents forget, so each can stand in both arms and is compared with itself. People stand in one.
+    Agents forget, so each can stand in every arm and is compared with itself. People stand in one.
     """
     by, rows = [by] if isinstance(by, str) else list(by), []
     for labels, part in answers.groupby(by, sort=False) if by else [((), answers)]:
+        weights = weights_of(part)
         for name, arms in experiments(questions).items():
-            first, second = scores(part, arms).reindex(columns=[arm.id for arm in arms]).to_numpy().T
-            paired = np.isfinite(first + second).sum() > len(first) / 2
-            found = difference(second, first, paired=bool(paired))
-            rows.append((*labels, name, *found.effect, found.p))
-    return pd.DataFrame(rows, columns=[*by, "experiment", "mean", "low", "high", "p"])
+            table = scores(part, arms).reindex(columns=[arm.id for arm in arms])
+            for arm in arms[1:]:
+                first, later = table[arms[0].id], table[arm.id]
+                if (later - first).count() > max(first.count(), later.count()) / 2:
+                    gaps = as_unweighted(later - first, weights)
+                    found = difference(gaps, 0 * gaps, paired=True)
+                else:
+                    found = difference(as_unweighted(later, weights), as_unweighted(first, weights))
+                rows.append((*labels, name, arm.id, *found.effect, found.p))
+    return pd.DataFrame(rows, columns=[*by, "experiment", "arm", "mean", "low", "high", "p"])

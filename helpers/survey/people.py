@@ -1,8 +1,9 @@
 """Real respondents: who they are, kept apart from what they answered."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,57 +11,104 @@ import pandas as pd
 
 from helpers.chance import dice
 from helpers.errors import InputError
-from helpers.files.tables import full_name
+from helpers.files.identifiers import redact
+from helpers.files.tables import Header, Row, Table, full_name, header_name
 from helpers.files.text import shipped_or_own, tell
 from helpers.mind import Persona, read_cast
+from helpers.mind.casts import LABELS, cast_from
 from helpers.mind.persona import cast_table
 from helpers.settings import require
-from helpers.survey import twin
-from helpers.survey.questions import Question
+from helpers.survey import matching, roles, twin
+from helpers.survey.asking import ANSWERED
+from helpers.survey.exports import Column, Sheet, read_sheet
+from helpers.survey.questions import Question, is_no_answer, read_questions
+from helpers.survey.transcripts import read_interviews
+from helpers.survey.weights import Shares, by_shares, checked, rake
 
 CONDITIONS = ("no persona", "demographics", "full profile")
-COUNTED = r"income|educ|household|child|party|ideolog|politic|relig|region|race|employ|marital"
-SHORT = 80  # characters; a longer text is no demographic
+STATED = 8  # attributes beyond the demographics. More would drown what matters, so they are recalled instead
 
 
 @dataclass(frozen=True)
 class People:
-    """Respondents, as `read_people` gives them. No persona holds an answer to the survey.
+    """Respondents, as `read_people` gives them. No persona or memory holds an answer to a question that is asked.
 
-    `answers` has a row for each answer given: `agent`, `question`, `option`, and a `probability` of 1.
-    `demographics` names the columns of `table()` that the condition of that name shows.
+    `answers` has a row for each answer given: `agent`, `question`, `option`, a `probability` of 1, and `weight`.
+    `demographics` names the columns of `table()` that the condition of that name shows. `known` has each person's
+    other answers in words, by what they are about. `roles` says how each column of the file was read.
     """
 
     personas: list[Persona]
     answers: pd.DataFrame
     demographics: list[str]
+    weights: pd.Series
+    known: dict[str, dict[str, str]] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.personas)
 
-    def sample(self, count: int | None, seed: int = 0) -> "People":
-        """So many, drawn at random, or all. A larger sample begins with the smaller one, and reuses its calls."""
-        drawn = self.personas
-        if count is not None:
-            drawn = sorted(drawn, key=lambda persona: dice(seed, "sample", persona.name).random())[:count]
-        return replace(self, personas=drawn, answers=self.answers[self.answers["agent"].isin([p.name for p in drawn])])
+    def sample(self, count: int | None, seed: int = 0, shares: Shares | None = None) -> "People":
+        """So many, drawn at random, or all. A larger sample begins with the smaller one, and reuses its calls.
+
+            people.sample(100, shares={"party": {"Democrat": 0.5, "Republican": 0.5}})
+
+        With `shares` they are drawn as near to those as whole people can be, and their weights make up the rest.
+        """
+        names, weights = [persona.name for persona in self.personas], self.weights
+        if shares is not None:
+            shares = dict(zip(columns_of(self.table(), list(checked(shares))), shares.values(), strict=True))
+            kinds = self.table()[list(shares)].astype(object).map(lambda value: "" if pd.isna(value) else str(value))
+            if count is not None and count < len(self):
+                weights = pd.Series(1.0, by_shares(kinds, weights, shares, count, seed))
+            weights = rake(kinds.loc[weights.index], weights, shares)
+            names = list(weights.index)
+        elif count is not None:
+            names = sorted(names, key=lambda name: dice(seed, "sample", name).random())[:count]
+        personas = {persona.name: persona for persona in self.personas}
+        answers = self.answers[self.answers["agent"].isin(names)]
+        answers = answers.assign(weight=answers["agent"].map(weights).astype(float))
+        return replace(self, personas=[personas[name] for name in names], answers=answers, weights=weights[names])
 
     def cast(self, condition: str) -> list[Persona]:
-        """The personas, knowing as much of themselves as one of the `CONDITIONS` allows."""
+        """The personas, knowing as much of themselves as one of the `CONDITIONS` allows. See also `memories`."""
         require(condition in CONDITIONS, f"There is no condition {condition!r}. Use {', '.join(CONDITIONS)}.")
         if condition == "full profile":
-            return self.personas
+            recalled = self._recalled()
+            return [replace(p, attributes=picked(p, p.attributes.keys() - recalled)) for p in self.personas]
         shown = self.demographics if condition == "demographics" else []
         return [
             Persona(
                 persona.name,
                 persona.age if "age" in shown else None,
                 persona.gender if "gender" in shown else "",
-                attributes={name: value for name, value in persona.attributes.items() if name in shown},
+                attributes=picked(persona, shown),
                 anonymous=True,
             )
             for persona in self.personas
         ]
+
+    def memories(self, condition: str) -> dict[str, list[str]]:
+        """What each may recall. Only a full profile has any: other answers, an interview, and a long list of facts."""
+        if condition != "full profile":
+            return {}
+        recalled = self._recalled()
+        return {
+            p.name: [*Persona(attributes=picked(p, recalled)).described(), *self.known.get(p.name, {}).values()]
+            for p in self.personas
+        }
+
+    def _recalled(self) -> set[str]:
+        further = {name for persona in self.personas for name in persona.attributes} - set(self.demographics)
+        return further if len(further) > STATED else set()
+
+    def typical(self) -> "People":
+        """One made-up respondent with the commonest value of everything, to show a prompt that is nobody's."""
+        facts = [{"age": p.age, "gender": p.gender, "traits": p.traits, "backstory": p.backstory} for p in self.personas]
+        attributes = commonest([p.attributes for p in self.personas])
+        persona = Persona("Typical", **commonest(facts), attributes=attributes, anonymous=True)
+        known = commonest([self.known.get(p.name, {}) for p in self.personas])
+        return People([persona], self.answers[:0], self.demographics, pd.Series({"Typical": 1.0}), {"Typical": known})
 
     def table(self) -> pd.DataFrame:
         """Everyone's age, gender and attributes, by `agent`."""
@@ -71,45 +119,23 @@ class People:
         """Each person's group: by a column, or by the demographic with a few values, politics first. May be empty."""
         table = self.table().replace("", None)
         if column is None:
-            few = [name for name in self.demographics if 2 <= table[name].nunique() <= 6]
+            few = [name for name in self.demographics if name in table and 2 <= table[name].nunique() <= 6]
             column = min(few, key=lambda name: not re.search("party|politic", name), default=None)
             return pd.Series(dtype=str) if column is None else table[column].dropna().astype(str)
         return table[columns_of(table, [column])[0]].dropna().astype(str)
 
 
-def read_people(path: str | Path, questions: Sequence[Question], demographics: Sequence[str] | None = None) -> People:
-    """The respondents in a table, in a cast of ours, or of "twin2k", which is downloaded on first use.
-
-    A column named as a question's `id` or `column` holds people's answers: an option, or its number from 1.
-    `demographics` names columns. By default it is age, gender, every short text, and figures such as income.
-    """
-    columns = {question.id: full_name(question.column or question.id) for question in questions}
-    if path == twin.NAME:
-        cast = twin.respondents(list(columns.values()))
-        demographics = twin.DEMOGRAPHICS if demographics is None else demographics
-    else:
-        cast = read_cast(shipped_or_own(path, "casts"))
-    rows = [
-        (persona.name, question.id, as_option(persona.attributes[columns[question.id]], question, persona.name), 1.0)
-        for persona in cast
-        for question in questions
-        if columns[question.id] in persona.attributes
-    ]
-    answers = pd.DataFrame(rows, columns=["agent", "question", "option", "probability"]).astype({"probability": float})
-    hidden = set(columns.values())
-    personas = [replace(p, attributes={k: v for k, v in p.attributes.items() if k not in hidden}) for p in cast]
-    table = People(personas, answers, []).table().replace("", None).dropna(axis=1, how="all")
-    shown = [n for n in table if is_demographic(table[n])] if demographics is None else columns_of(table, demographics)
-    if path != twin.NAME:
-        answered = ", ".join(answers["question"].unique()) or "no question"
-        tell(shipped_or_own(path, "casts"), f"answers to {answered}. Demographics: {', '.join(shown) or 'none'}.")
-    return People(personas, answers, shown)
+def picked(persona: Persona, names: Any) -> dict[str, Any]:
+    return {name: value for name, value in persona.attributes.items() if name in names}
 
 
-def is_demographic(column: pd.Series) -> bool:
-    if column.name == "age" or re.search(COUNTED, str(column.name)):
-        return True
-    return bool(not pd.api.types.is_numeric_dtype(column) and column.dropna().astype(str).str.len().max() <= SHORT)
+def commonest(records: Sequence[Any]) -> dict[str, Any]:
+    values: dict[str, list[Any]] = {}
+    for record in records:
+        for name, value in record.items():
+            values.setdefault(name, []).append(value)
+    often = {name: Counter(map(str, own)) for name, own in values.items()}
+    return {name: max(own, key=lambda value, name=name: often[name][str(value)]) for name, own in values.items()}  # type: ignore[misc]
 
 
 def columns_of(table: pd.DataFrame, titles: Sequence[str]) -> list[str]:
@@ -119,21 +145,155 @@ def columns_of(table: pd.DataFrame, titles: Sequence[str]) -> list[str]:
     return [full_name(title) for title in titles]
 
 
-def as_option(cell: Any, question: Question, who: str) -> str:
-    """A person's answer as an agent would give it. An option's own words come before its number."""
-    text = f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).split())
-    if question.kind == "text":
-        return text
-    for option in question.options:
-        if text.casefold() == option.casefold():
-            return option
-    low, high = question.ends
-    numbered = question.kind == "number" or not all(re.fullmatch(r"-?\d+", option) for option in question.options)
-    if numbered and re.fullmatch(r"-?\d+(\.\d+)?", text) and low <= float(text) <= high:
-        if question.kind == "number":
-            return f"{float(text):.15g}"
-        if float(text).is_integer():
-            return question.options[int(float(text)) - 1]
-    allowed = [f"one of {'; '.join(question.options)}"] if question.options else []
-    allowed += [f"a number from {low:.15g} to {high:.15g}"] if numbered else []
-    raise InputError(f"{who} answered {text!r} to {question.id}. Give {', or '.join(allowed)}, or leave it empty.")
+def read_people(
+    path: str | Path | None,
+    questions: Sequence[Question],
+    demographics: Sequence[str] | None = None,
+    *,
+    weight: str | bool | None = None,
+    known: Sequence[str] | str = (),
+    codebook: str | Path | None = None,
+    interviews: str | Path | None = None,
+) -> People:
+    """The respondents in a table or an export, in a cast of ours, or of "twin2k", which is downloaded on first use.
+
+    A column named as a question's `id`, `text` or `column` holds people's answers. `demographics` and `weight` name
+    columns, and by default are found by their titles. `known` names other answers that an agent may recall, or is
+    "all". `interviews` is a transcript or a folder of them, each named after its person. They need no `path`.
+    """
+    known = [known] if isinstance(known, str) and known != "all" else known
+    transcripts = read_interviews(interviews) if interviews else {}
+    if path is None:
+        require(transcripts, "Give a file of people, or interviews.")
+        people = from_cast([Persona(name, anonymous=True) for name in transcripts], (), questions)
+    elif path == twin.NAME:
+        sheet = twin.sheet([question.column or question.id for question in questions])
+        people = from_sheet(sheet, questions, twin.DEMOGRAPHICS if demographics is None else demographics, weight, known)
+    elif (path := shipped_or_own(path, "casts")).is_dir():
+        people = from_cast(read_cast(path), demographics, questions)
+    else:
+        sheet = read_sheet(path, codebook)
+        if not any(map(sheet.find, twin_columns := {q.column for q in read_questions(twin.NAME)})):
+            questions = [q.model_copy(update={"column": ""}) if q.column in twin_columns else q for q in questions]
+        people = from_sheet(sheet, questions, demographics, weight, known)
+        tell(path, how_it_was_read(people))
+    names = {persona.name.casefold(): persona.name for persona in people.personas}
+    for label, memories in transcripts.items():
+        name = names.get(label.casefold()) or names.get(f"person {label}".casefold())
+        if name is None:
+            raise InputError(f"The interview {label!r} is nobody's. Call its file by its person's id or name.")
+        people.known.setdefault(name, {}).update({f"turn {i}": text for i, text in enumerate(memories, 1)})
+    return people
+
+
+def from_cast(cast: list[Persona], demographics: Sequence[str] | None, questions: Sequence[Question]) -> People:
+    """People who come with no answers."""
+    asked = {full_name(name) for question in questions for name in (question.id, question.column)}
+    cast = [replace(p, attributes=picked(p, p.attributes.keys() - asked)) for p in cast]
+    cast = [replace(p, **{name: blank for name, blank in {"age": None, "gender": ""}.items() if name in asked}) for p in cast]  # type: ignore[arg-type]
+    people = People(cast, answers_table({}, pd.Series(dtype=float)), [], pd.Series(1.0, [p.name for p in cast]))
+    table = people.table().replace("", None).dropna(axis=1, how="all")
+    usual = [name for name in table if roles.demographic_in(Column(name, []))]
+    return replace(people, demographics=usual if demographics is None else columns_of(table, demographics))
+
+
+def from_sheet(
+    sheet: Sheet,
+    questions: Sequence[Question],
+    demographics: Sequence[str] | None,
+    weight: str | bool | None,
+    known: Sequence[str] | str,
+) -> People:
+    roles.refuse_a_row_of_units(sheet, questions)
+    questions = [question for question in questions if not question.factors]
+    columns = {question.id: matching.columns_for(sheet, question) for question in questions}
+    taken = {column.title for own in columns.values() for column in own}
+    role = roles.roles(sheet, taken, demographics, weight, known)
+    given: dict[str, list[str | None]] = {}
+    for question in questions:
+        if columns[question.id]:
+            given |= matching.answers_in(sheet, question, columns[question.id])
+        else:
+            matching.refuse_a_slip(sheet, question, taken)
+
+    personas, shown = personas_in(sheet, role)
+    if given or sheet.export:  # these are real people, so a name is only a label in tables
+        personas = [replace(persona, anonymous=True) for persona in personas]
+    weighed = next((column for column in sheet.columns if role[column.title] == roles.WEIGHT), None)
+    weights = pd.Series(roles.read_weights(sheet, weighed) if weighed else 1.0, [p.name for p in personas])
+    require(weights.any(), f"{sheet.path.name} gives everyone a weight of 0. Name another column in `weight`.")
+
+    told = {part.text: given[part.id] for q in questions if q.known and columns[q.id] for part in q.parts()}
+    told |= {c.wording or c.title: list(said(c)) for c in sheet.columns if role[c.title] == roles.KNOWN}
+    role |= {column.title: roles.KNOWN for q in questions if q.known for column in columns[q.id]}
+    memories = {
+        persona.name: {text: ANSWERED(question=text, answer=own[i]) for text, own in told.items() if own[i]}
+        for i, persona in enumerate(personas)
+    }
+    counted = [persona for persona in personas if weights[persona.name] > 0]
+    in_order = {column.title: role[column.title] for column in sheet.columns}
+    return People(counted, answers_table(given, weights), shown, weights[weights > 0], memories, in_order)
+
+
+def said(column: Column) -> list[str]:
+    """The cells as a prompt may show them."""
+    return ["" if cell in column.missing else cell for cell in redact(column.cells)]
+
+
+def personas_in(sheet: Sheet, role: dict[str, str]) -> tuple[list[Persona], list[str]]:
+    """A persona for each row, and the names of their demographics."""
+    cells: dict[str, list[str]] = {}
+    titles, shown = {}, []
+    for column in sheet.columns:
+        if role[column.title] not in (roles.NAME, roles.DEMOGRAPHIC, roles.PROFILE):
+            continue
+        kind, title = roles.demographic_in(column), column.title
+        if kind in ("age", "gender") and kind not in cells:
+            title = kind
+        elif column.wording or roles.asks(column):
+            title = kind if kind and full_name(kind) not in cells else column.wording or title
+        name = header_name(title) if header_name(title) not in cells else full_name(title)
+        values = said(column)
+        declined = {cell for cell in set(values) if kind and is_no_answer(cell)}
+        cells[name], titles[name] = ["" if cell in declined else cell for cell in values], title
+        shown += [full_name(title)] if role[column.title] == roles.DEMOGRAPHIC else []
+    named = [name for name in cells if name not in LABELS and roles.is_name(name)]
+    for label in [name for name in cells if name in LABELS]:  # a label must be the only one, and each person's own
+        if named or len(set(cells[label])) < len(sheet.lines) or any(other in cells for other in LABELS if other != label):
+            del cells[label]
+    if named:
+        whole_names, seen = [" ".join(parts).casefold() for parts in zip(*map(cells.get, named), strict=True)], Counter[str]()  # type: ignore[arg-type]
+        for i, whole in enumerate(whole_names):
+            seen[whole] += 1
+            if seen[whole] > 1 and whole.strip():
+                cells[named[-1]][i] += f" {seen[whole]}"
+    header = Header(sheet.path, sheet.separator, 0, list(cells), [titles[name] for name in cells])
+    rows = [
+        Row(sheet.path.name, line, {name: values[i] for name, values in cells.items()}, sheet.separator == ",")
+        for i, line in enumerate(sheet.lines)
+    ]
+    return cast_from(Table(header, rows)), shown
+
+
+def answers_table(given: dict[str, list[str | None]], weights: pd.Series) -> pd.DataFrame:
+    rows = [
+        (name, question, answers[i], 1.0, weight)
+        for i, (name, weight) in enumerate(weights.items())
+        for question, answers in given.items()
+        if answers[i] is not None and weight > 0
+    ]
+    table = pd.DataFrame(rows, columns=["agent", "question", "option", "probability", "weight"])
+    return table.astype({"probability": float, "weight": float})
+
+
+def how_it_was_read(people: People) -> str:
+    def listed(titles: Sequence[str]) -> str:
+        return ", ".join(redact(titles[:12])) + (f" and {len(titles) - 12} more" if len(titles) > 12 else "")
+
+    answered = listed(people.answers["question"].unique().tolist()) or "no question"
+    lines = [f"{len(people):,} people, with answers to {answered}. Demographics: {listed(people.demographics) or 'none'}."]
+    labels = {roles.WEIGHT: "Weight", roles.IDENTIFIER: "Identifiers, left out", roles.PROFILE: "In the full profile"}
+    for role, label in (labels | {roles.KNOWN: "Answers to recall", roles.UNUSED: "Not used"}).items():
+        if titles := [title for title, own in people.roles.items() if own == role]:
+            lines.append(f"{label}: {listed(titles)}.")
+    return "\n  ".join(lines)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from helpers.files.downloads import fetch
 from helpers.files.tables import full_name
-from helpers.mind import Persona
+from helpers.survey.exports import Column, Sheet, as_code
 
 NAME = "twin2k"
 ATTRIBUTES = {
@@ -54,24 +54,18 @@ SCORES = {
 LEVELS = ["very low", "low", "average", "high", "very high"]  # the fifths of all respondents
 
 
-def respondents(answers: Sequence[str]) -> list[Persona]:
-    """Everyone, with those of the columns `answers` that the data have among their attributes."""
-    people = pd.read_csv(fetch("twin2k/people.csv"), index_col="pid")
-    given = pd.read_csv(fetch("twin2k/answers.csv"), index_col="TWIN_ID").rename(columns=full_name)
-    facts = people[list(ATTRIBUTES)].rename(columns=ATTRIBUTES)
+def sheet(answers: Sequence[str]) -> Sheet:
+    """Everyone, with those of the columns `answers` that the data have."""
+    file = fetch("twin2k/people.csv")
+    people = pd.read_csv(file, index_col="pid")
+    given = pd.read_csv(fetch("twin2k/answers.csv"), index_col="TWIN_ID")
+    facts = people[["age", "gender", *ATTRIBUTES]].rename(columns=ATTRIBUTES)
     facts["us_region"] = facts["us_region"].str.replace(r" \(.*", "", regex=True)
     levels = {
         name: pd.cut(people[f"score_{s}"].rank(pct=True), [0, 0.2, 0.4, 0.6, 0.8, 1], labels=LEVELS)
         for s, name in SCORES.items()
     }
-    table = facts.assign(**levels).join(given[given.columns.intersection(answers)])
-    return [
-        Persona(
-            f"Person {pid}",
-            people.at[pid, "age"],
-            people.at[pid, "gender"].lower(),
-            attributes={name: value for name, value in row.items() if pd.notna(value)},
-            anonymous=True,
-        )
-        for pid, row in table.to_dict("index").items()
-    ]
+    wanted = [title for title in given if full_name(title) in map(full_name, answers)]
+    table = facts.assign(gender=facts["gender"].str.lower(), **levels).join(given[wanted]).reset_index()
+    columns = [Column(title, [as_code(value) for value in table[title].tolist()]) for title in table]
+    return Sheet(file, columns, list(range(2, len(table) + 2)))
