@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from IPython.display import HTML
 
 from helpers.chance import dice, draw
 from helpers.mind import Agent, Group
 from helpers.mind.persona import with_attributes
-from helpers.models import Template
+from helpers.models import Prompt, Template
+from helpers.models.blind import BlindModel
+from helpers.models.calls import YES_NO
+from helpers.report import card
 from helpers.settings import require
 from helpers.survey.questions import Question, in_parts, misfit
 
@@ -49,10 +54,11 @@ def ask(
     """
     require(len(group) and len(questions), "A survey needs at least one agent and one question.")
     if isinstance(questions[0], Question):
-        lists = [checked(questions)] * len(group)
-    else:
-        require(len(questions) == len(group), "Give one list of questions for all the agents, or a list for each.")
-        lists = [checked(own) for own in questions]
+        questions = [questions] * len(group)  # type: ignore[assignment]
+    require(len(questions) == len(group), "Give one list of questions for all the agents, or a list for each.")
+    keys = [tuple(map(id, own)) for own in questions]
+    parts = {key: checked(own) for key, own in dict(zip(keys, questions, strict=True)).items()}
+    lists = [parts[key] for key in keys]
     tables = []
     for first in range(0, len(group), BATCH):
         batch = slice(first, first + BATCH)
@@ -108,7 +114,7 @@ def orders(question: Question, seed: int, both_ways: bool) -> dict[bool, list[st
         return {False: offered}
     scale = question.scale or offered
     off = [option for option in offered if option not in scale]
-    coin = dice(seed, "direction", question.experiment or question.id).random() < 0.5
+    coin = both_ways or dice(seed, "direction", scale).random() < 0.5  # so arms and vignettes are all shown one way
     return {turned: (scale[::-1] if turned else scale) + off for turned in ((False, True) if both_ways else (coin,))}
 
 
@@ -135,6 +141,23 @@ def put(agents: Sequence[Agent], askings: list[Asking], seed: int, both_ways: bo
         for (i, turned, _), answer in zip(batch, answers, strict=True):
             found[i][turned] = answer
     return found
+
+
+def prompt_of(agent: Agent, question: Question) -> Prompt:
+    """What the agent's model reads for a question, before the options. No model is asked."""
+    blind = replace(agent, model=BlindModel(agent.model.journal))
+    return blind.choose(question.text, YES_NO).prompt
+
+
+def prompt_card(title: str, prompt: Prompt, question: Question) -> HTML:
+    options = f"({'; '.join(question.options)})" if question.options else ""
+    return HTML(card(title, *prompt.system.split("\n"), *prompt.text.split("\n"), options))
+
+
+def evenly(answers: pd.DataFrame) -> pd.DataFrame:
+    """The same table with an even chance for each option, as the blind model gives."""
+    even = answers[["agent", "question", "option", "weight"]]
+    return even.assign(probability=1 / even.groupby(["agent", "question"])["option"].transform("size"))
 
 
 def beside_agents(answers: pd.DataFrame, group: Sequence[Agent], weights: Any) -> pd.DataFrame:

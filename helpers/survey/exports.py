@@ -12,7 +12,7 @@ from helpers.files import inputs
 from helpers.files.grids import clean
 from helpers.files.tables import full_name, read_table
 from helpers.files.text import existing, tell
-from helpers.mind.casts import FIELDS, LABELS, USUAL
+from helpers.mind.casts import COLUMNS
 from helpers.survey.cells import as_number
 from helpers.survey.questions import is_no_answer
 
@@ -105,14 +105,13 @@ def read_sheet(path: Path, codebook: str | Path | None = None) -> Sheet:
 
 
 def from_table(path: Path) -> Sheet:
-    known = ["traits", "timestamp", *sum(FIELDS.values(), ()), *LABELS, *USUAL, *QUALTRICS]
-    rows = read_table(path, dict.fromkeys(known, ()), [], any_header=True)
+    rows = read_table(path, COLUMNS | dict.fromkeys(["timestamp", *QUALTRICS], ()), [], any_header=True)
     header = rows.header
     columns = []
     for name, title, wording in zip(header.names, header.titles, header.wordings or header.titles, strict=True):
-        if re.fullmatch(r"(unnamed_\d+)?", name):  # the row numbers that pandas and R save
+        if re.fullmatch(r"(unnamed_\d+(#\d+)?)?", name):  # the row numbers that pandas and R save
             continue
-        if header.names.count(name) > 1:
+        if "#" in name:
             raise InputError(f"{path.name} has two columns called {title!r}. Rename one.")
         wording = "" if full_name(wording) == full_name(title) else " ".join(wording.split())
         columns.append(Column(" ".join(title.split()), [row[name] for row in rows], wording))

@@ -10,11 +10,11 @@ from pathlib import Path
 from helpers.errors import InputError
 from helpers.files.identifiers import redact
 from helpers.files.tables import MISSING, full_name
-from helpers.files.text import tell
-from helpers.survey import roles
+from helpers.files.text import shipped_or_own, tell
+from helpers.survey import roles, twin
 from helpers.survey.cells import Reading, Unreadable, as_number, calls_by_number, read_answers, read_ticks, ticked
 from helpers.survey.exports import Column, Sheet, read_sheet
-from helpers.survey.questions import Question, is_no_answer, plain
+from helpers.survey.questions import Question, is_no_answer, plain, read_questions
 
 MOST_OPTIONS = 12  # a column with more different answers is free text
 
@@ -106,6 +106,16 @@ def read(sheet: Sheet, column: Column, reader: Callable[..., Reading]) -> list[s
             "A `codebook` can say what a code means."
         ) from None
     return [reading.get(cell) for cell in column.cells]
+
+
+def choose_questions(
+    path: str | None, people: str | None, codebook: str | None, besides: Sequence[object]
+) -> tuple[list[Question], bool]:
+    """The questions of a file, or else those of the people's export, or else Twin-2K's. And whether they are drafts."""
+    file = None if path or people in (None, twin.NAME) else shipped_or_own(str(people), "casts")
+    names = [name for name in besides if isinstance(name, str) and name != "all"]
+    drafts = questions_in(file, codebook, names) if file and file.is_file() else []
+    return drafts or read_questions(path or twin.NAME), bool(drafts)
 
 
 def questions_in(path: str | Path, codebook: str | Path | None = None, besides: Sequence[str] = ()) -> list[Question]:

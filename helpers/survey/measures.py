@@ -114,7 +114,7 @@ def _pearson(ours: pd.DataFrame, theirs: pd.DataFrame, times: Any, weights: pd.S
 
 
 def distances(answers: pd.DataFrame, people: pd.DataFrame, questions: Sequence[Question]) -> pd.Series:
-    """For each question, how far the agents' distribution lies from that of the same people, from 0 to 1.
+    """For each question, how far people's distribution lies from that of their agents, from 0 to 1.
 
     On a line it is how far the answers must move on average, as a share of the range (the earth mover's distance).
     For a choice it is the share of them that must move.
@@ -126,7 +126,7 @@ def distances(answers: pd.DataFrame, people: pd.DataFrame, questions: Sequence[Q
         if question.has_mean:
             ours, theirs = on_the_line(ours, question), on_the_line(theirs, question)
         if len(both := ours.index.intersection(theirs.index)):
-            a, b = (weights[both].dot(table.loc[both]) / weights[both].sum() for table in (ours, theirs))
+            a, b = (weights[t.index].dot(t) / weights[t.index].sum() for t in (ours.loc[both], theirs))
             if question.has_mean:
                 found[question.id] = wasserstein_distance(a.index, b.index, a, b) / np.ptp(question.ends)
             else:

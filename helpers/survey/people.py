@@ -65,6 +65,13 @@ class People:
             names = list(weights.index)
         elif count is not None:
             names = sorted(names, key=lambda name: dice(seed, "sample", name).random())[:count]
+        return self._only(names, weights)
+
+    def first(self, count: int) -> "People":
+        """The first so many."""
+        return self._only([persona.name for persona in self.personas[:count]], self.weights)
+
+    def _only(self, names: list[str], weights: pd.Series) -> "People":
         personas = {persona.name: persona for persona in self.personas}
         answers = self.answers[self.answers["agent"].isin(names)]
         answers = answers.assign(weight=answers["agent"].map(weights).astype(float))
@@ -161,7 +168,7 @@ def read_people(
     columns, and by default are found by their titles. `known` names other answers that an agent may recall, or is
     "all". `interviews` is a transcript or a folder of them, each named after its person. They need no `path`.
     """
-    known = [known] if isinstance(known, str) and known != "all" else known
+    known = [known] if isinstance(known, str) else list(map(str, known))
     transcripts = read_interviews(interviews) if interviews else {}
     if path is None:
         require(transcripts, "Give a file of people, or interviews.")
@@ -202,7 +209,7 @@ def from_sheet(
     questions: Sequence[Question],
     demographics: Sequence[str] | None,
     weight: str | bool | None,
-    known: Sequence[str] | str,
+    known: Sequence[str],
 ) -> People:
     roles.refuse_a_row_of_units(sheet, questions)
     questions = [question for question in questions if not question.factors]

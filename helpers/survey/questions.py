@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -103,6 +103,8 @@ class Question(Form):
         for factor, levels in self.factors.items():
             if len(set(levels)) < max(2, len(levels)):
                 return f"needs two or more levels of {factor!r}, none repeated"
+            if factor in ("question", "agent", "task", "answer"):
+                return f"has a factor called {factor!r}, as a column of its results is. Rename it"
             if not self.pairs and f"{{{factor}}}" not in self.text:
                 return f"needs {{{factor}}} in its text, where that factor's level goes"
         if self.factors and (stray := set(re.findall(r"\{(\w+)\}", self.text)) - set(self.factors)):
@@ -179,6 +181,13 @@ class Question(Form):
             for item in self.rows or self.options
         ]
 
+    def version(self, cell: Mapping[str, str]) -> "Question":
+        """The vignette with one level in each factor's place."""
+        text = re.sub("|".join(re.escape(f"{{{factor}}}") for factor in cell), lambda m: cell[m[0][1:-1]], self.text)
+        places = "-".join(str(self.factors[factor].index(level) + 1) for factor, level in cell.items())
+        single = {"id": f"{self.id} {places}", "text": text, "factors": {}, "each": None}
+        return self.model_copy(update=single)
+
     def _with(self, item: str) -> str:
         return f'{self.text} Do you tick "{item}"?' if self.several else f"{self.text} {item}"
 
@@ -214,6 +223,11 @@ def read_questions(path: str | Path) -> list[Question]:
 def in_parts(questions: Sequence[Question]) -> list[Question]:
     """The questions, with each grid and each list to tick taken apart."""
     return [part for question in questions for part in question.parts()]
+
+
+def distinct(lists: Iterable[Sequence[Question]]) -> list[Question]:
+    """Each question of some agents' lists, once."""
+    return list({question.id: question for own in lists for question in own}.values())
 
 
 def experiments(questions: Sequence[Question]) -> dict[str, list[Question]]:

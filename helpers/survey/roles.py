@@ -120,11 +120,11 @@ def roles(
     answers: Collection[str],
     demographics: Sequence[str] | None,
     weight: str | bool | None,
-    known: Sequence[str] | str,
+    known: Sequence[str],
 ) -> dict[str, str]:
     """Each column's role, by its title. `answers` are the titles of the columns that the questions took."""
-    found = dict.fromkeys(answers, ANSWER)
-    for role, names in {DEMOGRAPHIC: demographics or (), KNOWN: () if isinstance(known, str) else known}.items():
+    found, all_known = dict.fromkeys(answers, ANSWER), list(known) == ["all"]
+    for role, names in {DEMOGRAPHIC: demographics or (), KNOWN: () if all_known else known}.items():
         for column in (column_called(sheet, name) for name in names):
             whose = f"{sheet.path.name}: {column.title}"
             require(column.title not in found, f"{whose} is read as {found.get(column.title)}. Give it one role.")
@@ -134,7 +134,7 @@ def roles(
         require(found.setdefault(weighed.title, WEIGHT) == WEIGHT, f"{weighed.title} is the weight. Give it one role.")
     for column in sheet.columns:
         if column.title not in found:
-            found[column.title] = usual_role(column, sheet.export, demographics is None, known == "all")
+            found[column.title] = usual_role(column, sheet.export, demographics is None, all_known)
     coded = [c.title for c in sheet.columns if found[c.title] == DEMOGRAPHIC and is_coded(c)]
     require(
         not coded,
