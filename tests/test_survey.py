@@ -60,6 +60,9 @@ def test_questions_are_read_as_people_write_them(name, text):
         ("[{id: a, text: T, low: 5, high: 1}]", "`low` below"),
         ("[{id: a, text: T}, {id: a, text: U}]", "two questions have the id 'a'"),
         ("[{id: a, text: T, options: [x, y], experiment: e}]", "needs two questions"),
+        ("[{id: a, text: T, options: [x, y], factors: {f: [u, v]}}]", "needs {f} in its text"),
+        ("[{id: a, text: T, options: [x, y], only_if: [x]}]", "`follows`"),
+        ("[{id: a, text: T, options: [x, y], ordered: true, off_scale: [z]}]", "among its options"),
         ("{format: 2, questions: []}", "Upgrade"),
     ],
 )
@@ -95,21 +98,22 @@ def test_every_kind_gives_a_distribution_beside_the_agents_attributes():
     assert all(len(agent.memory) == 0 for agent in group)
 
 
-def test_a_scale_is_shown_in_order_and_half_see_it_reversed():
-    group, backend = agents(40, lambda call: {call.settings["options"][0]: 1})  # always the first that is shown
+def test_the_order_of_a_scale_neither_tells_agents_apart_nor_shifts_their_mean():
+    group, backend = agents(20, lambda call: {call.settings["options"][0]: 1})  # always the first that is shown
     answers = s.ask(group, [BUS])
     shown = [call.settings["options"] for call in backend.calls if call.settings["ordered"]]
     assert shown.count(SCALE) == shown.count(SCALE[::-1]) == 20
-    assert s.scores(answers, [BUS])["bus"].mean() == 2.5  # so a liking for the first cancels
-    assert answers.groupby("party")["reversed"].mean().between(0.2, 0.8).all()
-    assert answers.query("probability == 1").groupby("reversed")["option"].first().tolist() == ["never", "always"]
+    assert set(s.scores(answers, [BUS])["bus"]) == {2.5}
+    assert answers["by_order"].tolist()[:4] == [-1, 0, 0, 1]
+    once = [s.ask(group, [BUS], seed, both_ways=False) for seed in range(6)]
+    assert {(*set(s.scores(each, [BUS])["bus"]), *set(each["reversed"])) for each in once} == {(1, False), (4, True)}
 
 
 def test_a_hosted_model_sees_the_scale_in_order(server):
     study = start("survey", model="openai:mock", base_url=server.url, embedder="blind")
     s.ask(study.agents("panel")[:6], [BUS])
     shown = [re.findall(r"(?m)^[A-D]\. (\w+)", body["messages"][-1]["content"]) for body in server.requests]
-    assert shown.count(SCALE) == shown.count(SCALE[::-1]) == 3
+    assert shown.count(SCALE) == shown.count(SCALE[::-1]) == 6
 
 
 def test_an_experiment_finds_a_planted_effect_and_the_blind_model_none():
@@ -147,7 +151,7 @@ def test_peoples_answers_are_read_and_reach_no_persona(text, capsys):
 @pytest.mark.parametrize("cell", ["99", "-9", "0", "2.5", "refused"])
 def test_a_code_that_is_no_answer_is_refused(cell):
     Path("people.csv").write_text(f"name,bus\nAda,{cell}\n")
-    with pytest.raises(InputError, match=f"Ada answered '{cell}' to bus.*leave it empty"):
+    with pytest.raises(InputError, match=f"row 2: bus is '{cell}'.*leave it empty"):
         s.read_people("people.csv", [BUS])
 
 

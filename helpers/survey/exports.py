@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.files import inputs
 from helpers.files.grids import clean
 from helpers.files.tables import full_name, read_table
 from helpers.files.text import existing, tell
@@ -94,8 +93,7 @@ def as_code(value: Any) -> str:
 
 def read_sheet(path: Path, codebook: str | Path | None = None) -> Sheet:
     """A file's respondents, less the trial runs that Qualtrics marks, and with a `codebook`'s labels."""
-    path = existing(path)
-    inputs.reading(path, "people")
+    path = existing(path, holds="people")
     sheet = from_statistics(path) if path.suffix.lower() in LABELLED else from_table(path)
     if any(full_name(column.title).replace("_", "") in QUALTRICS for column in sheet.columns):
         sheet = without_trials(sheet)
@@ -132,7 +130,9 @@ def from_statistics(path: Path) -> Sheet:
     columns = []
     for title in table:
         single = meta.readstat_variable_types[title] == "float"  # Stata's 1.8 is 1.7999999523
-        values = {v: float(f"{v:.7g}") if single and isinstance(v, float) else v for v in table[title].dropna().unique()}
+        values = {
+            v: float(f"{v:.7g}") if single and isinstance(v, float) else v for v in table[title].dropna().unique()
+        }
         cells = {value: clean(value) if isinstance(value, str) else as_code(same) for value, same in values.items()}
         missing = [*meta.missing_user_values.get(title, [])]
         for span in meta.missing_ranges.get(title, []):

@@ -111,7 +111,9 @@ class People:
 
     def typical(self) -> "People":
         """One made-up respondent with the commonest value of everything, to show a prompt that is nobody's."""
-        facts = [{"age": p.age, "gender": p.gender, "traits": p.traits, "backstory": p.backstory} for p in self.personas]
+        facts = [
+            {"age": p.age, "gender": p.gender, "traits": p.traits, "backstory": p.backstory} for p in self.personas
+        ]
         attributes = commonest([p.attributes for p in self.personas])
         persona = Persona("Typical", **commonest(facts), attributes=attributes, anonymous=True)
         known = commonest([self.known.get(p.name, {}) for p in self.personas])
@@ -175,7 +177,9 @@ def read_people(
         people = from_cast([Persona(name, anonymous=True) for name in transcripts], (), questions)
     elif path == twin.NAME:
         sheet = twin.sheet([question.column or question.id for question in questions])
-        people = from_sheet(sheet, questions, twin.DEMOGRAPHICS if demographics is None else demographics, weight, known)
+        people = from_sheet(
+            sheet, questions, twin.DEMOGRAPHICS if demographics is None else demographics, weight, known
+        )
     elif (path := shipped_or_own(path, "casts")).is_dir():
         people = from_cast(read_cast(path), demographics, questions)
     else:
@@ -197,7 +201,10 @@ def from_cast(cast: list[Persona], demographics: Sequence[str] | None, questions
     """People who come with no answers."""
     asked = {full_name(name) for question in questions for name in (question.id, question.column)}
     cast = [replace(p, attributes=picked(p, p.attributes.keys() - asked)) for p in cast]
-    cast = [replace(p, **{name: blank for name, blank in {"age": None, "gender": ""}.items() if name in asked}) for p in cast]  # type: ignore[arg-type]
+    cast = [
+        replace(p, **{name: blank for name, blank in {"age": None, "gender": ""}.items() if name in asked})
+        for p in cast
+    ]  # type: ignore[arg-type]
     people = People(cast, answers_table({}, pd.Series(dtype=float)), [], pd.Series(1.0, [p.name for p in cast]))
     table = people.table().replace("", None).dropna(axis=1, how="all")
     usual = [name for name in table if roles.demographic_in(Column(name, []))]
@@ -266,10 +273,17 @@ def personas_in(sheet: Sheet, role: dict[str, str]) -> tuple[list[Persona], list
         shown += [full_name(title)] if role[column.title] == roles.DEMOGRAPHIC else []
     named = [name for name in cells if name not in LABELS and roles.is_name(name)]
     for label in [name for name in cells if name in LABELS]:  # a label must be the only one, and each person's own
-        if named or len(set(cells[label])) < len(sheet.lines) or any(other in cells for other in LABELS if other != label):
+        if (
+            named
+            or len(set(cells[label])) < len(sheet.lines)
+            or any(other in cells for other in LABELS if other != label)
+        ):
             del cells[label]
     if named:
-        whole_names, seen = [" ".join(parts).casefold() for parts in zip(*map(cells.get, named), strict=True)], Counter[str]()  # type: ignore[arg-type]
+        whole_names, seen = (
+            [" ".join(parts).casefold() for parts in zip(*map(cells.get, named), strict=True)],
+            Counter[str](),
+        )  # type: ignore[arg-type]
         for i, whole in enumerate(whole_names):
             seen[whole] += 1
             if seen[whole] > 1 and whole.strip():
@@ -298,7 +312,9 @@ def how_it_was_read(people: People) -> str:
         return ", ".join(redact(titles[:12])) + (f" and {len(titles) - 12} more" if len(titles) > 12 else "")
 
     answered = listed(people.answers["question"].unique().tolist()) or "no question"
-    lines = [f"{len(people):,} people, with answers to {answered}. Demographics: {listed(people.demographics) or 'none'}."]
+    lines = [
+        f"{len(people):,} people, with answers to {answered}. Demographics: {listed(people.demographics) or 'none'}."
+    ]
     labels = {roles.WEIGHT: "Weight", roles.IDENTIFIER: "Identifiers, left out", roles.PROFILE: "In the full profile"}
     for role, label in (labels | {roles.KNOWN: "Answers to recall", roles.UNUSED: "Not used"}).items():
         if titles := [title for title, own in people.roles.items() if own == role]:

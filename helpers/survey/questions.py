@@ -23,7 +23,7 @@ NO_ANSWER = re.compile(
 
 def plain(text: str) -> str:
     """A text less what differs between two typings of it: capitals, spaces, and the shapes of quotes and dashes."""
-    return " ".join(text.casefold().translate(str.maketrans("’‘`´“”–—−", "\'\'\'\'\"\"---")).split())
+    return " ".join(text.casefold().translate(str.maketrans("’‘`´“”–—−", "''''\"\"---")).split())
 
 
 def is_no_answer(text: str) -> bool:

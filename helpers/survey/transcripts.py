@@ -12,7 +12,7 @@ from typing import Any
 import sentencex
 
 from helpers.errors import InputError
-from helpers.files import identifiers, inputs
+from helpers.files import identifiers
 from helpers.files.tables import read_table
 from helpers.files.text import existing, read_text, shipped_or_own, tell
 from helpers.mind import Group, Persona, Preset
@@ -48,7 +48,7 @@ def remembering(study: Any, cast: Sequence[Persona], memories: Mapping[str, Iter
 
 
 def read_interviews(path: str | Path, interviewer: str = "") -> dict[str, list[str]]:
-    """The memories in each transcript, by the name of its file. `interviewer` is a speaker's label, if it is unclear."""
+    """The memories in each transcript, by the name of its file. `interviewer` names who asks, if that is unclear."""
     path = shipped_or_own(path, "interviews")
     files = [file for file in sorted(path.rglob("*")) if file.is_file()] if path.is_dir() else [path]
     files = [file for file in files if not any(part[0] in ".~" for part in file.relative_to(path).parts)]
@@ -62,8 +62,7 @@ def read_interviews(path: str | Path, interviewer: str = "") -> dict[str, list[s
 
 
 def memories_in(file: Path, interviewer: str) -> list[str]:
-    file = existing(file)
-    inputs.reading(file, "people")
+    file = existing(file, holds="people")
     turns = turns_in_table(file) if file.suffix.lower() in TABLES else turns_in_text(text_of(file))
     words = identifiers.redact(text for _, text in turns)
     identifiers.report(file, [], sum(text != kept for (_, text), kept in zip(turns, words, strict=True)))
