@@ -20,7 +20,7 @@ def regression(
     and rows only where a person did answer.
     """
     facts = people.table().reindex(columns=people.demographics)
-    features = as_features(facts if inputs is None else facts.join(inputs, rsuffix=" too"))
+    features = as_features(facts if inputs is None else facts.join(inputs.add_prefix("input ")))
     answers = {name: rows.set_index("agent")["option"] for name, rows in people.answers.groupby("question")}
     parts = [people.answers[:0]]
     for question in in_parts(questions):
