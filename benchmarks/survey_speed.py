@@ -1,4 +1,4 @@
-"""A survey with full profiles on the default model, against one `generate` call for each answer.
+"""A survey with demographics on the default model, against one `generate` call for each answer.
 
 Each is timed on a few respondents of Twin-2K. The float32 baseline needs 21 GB.
 """
@@ -25,9 +25,9 @@ def seconds_an_answer(form: str, respondents: int) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"FLANEUR_FORM": form, "FLANEUR_JOURNAL": scratch}
         study, questions = start("survey_speed", mode="fresh", out=scratch), survey.read_questions("twin2k")[:10]
-        cast = survey.read_people("twin2k", questions).sample(respondents).cast("full profile")
+        cast = survey.read_people("twin2k", questions).sample(respondents).cast("demographics")
         backend: Any = study.model.backend
-        ours, _ = timed(lambda: survey.ask(study.agents(cast), questions))
+        ours, _ = timed(lambda: survey.ask(study.agents(cast), questions, both_ways=False))
     calls = [Call("choose", Prompt(q.text, cast[0].role()), {"options": q.options, "ordered": True}) for q in questions]
     rows = [torch.tensor([backend.chat.tokens(wordings(call)[0])]) for call in calls[:GENERATED]]
     generate = backend.chat.network.generate

@@ -237,13 +237,16 @@ def from_sheet(
     weights = pd.Series(roles.read_weights(sheet, weighed) if weighed else 1.0, [p.name for p in personas])
     require(weights.any(), f"{sheet.path.name} gives everyone a weight of 0. Name another column in `weight`.")
 
-    told = {part.text: given[part.id] for q in questions if q.known and columns[q.id] for part in q.parts()}
-    told |= {c.wording or c.title: list(said(c)) for c in sheet.columns if role[c.title] == roles.KNOWN}
+    memories: dict[str, dict[str, str]] = {persona.name: {} for persona in personas}
+    told = [(part.text, given[part.id], True) for q in questions if q.known and columns[q.id] for part in q.parts()]
+    for column in (column for column in sheet.columns if role[column.title] == roles.KNOWN):
+        told.append((column.wording or column.title, list(said(column)), bool(column.wording) or roles.asks(column)))
+    for text, answers, is_a_question in told:
+        for own, answer in zip(memories.values(), answers, strict=True):
+            if answer:
+                fact = f"{text.replace('_', ' ').capitalize()}: {answer}."
+                own[text] = ANSWERED(question=text, answer=answer) if is_a_question else fact
     role |= {column.title: roles.KNOWN for q in questions if q.known for column in columns[q.id]}
-    memories = {
-        persona.name: {text: ANSWERED(question=text, answer=own[i]) for text, own in told.items() if own[i]}
-        for i, persona in enumerate(personas)
-    }
     counted = [persona for persona in personas if weights[persona.name] > 0]
     in_order = {column.title: role[column.title] for column in sheet.columns}
     return People(counted, answers_table(given, weights), shown, weights[weights > 0], memories, in_order)

@@ -55,7 +55,7 @@ LEVELS = ["very low", "low", "average", "high", "very high"]  # the fifths of al
 
 
 def sheet(answers: Sequence[str]) -> Sheet:
-    """Everyone, with those of the columns `answers` that the data have."""
+    """Everyone, with those of the columns `answers` that the data have. Scores count as other answers."""
     file = fetch("twin2k/people.csv")
     people = pd.read_csv(file, index_col="pid")
     given = pd.read_csv(fetch("twin2k/answers.csv"), index_col="TWIN_ID")
@@ -68,4 +68,4 @@ def sheet(answers: Sequence[str]) -> Sheet:
     wanted = [title for title in given if full_name(title) in map(full_name, answers)]
     table = facts.assign(gender=facts["gender"].str.lower(), **levels).join(given[wanted]).reset_index()
     columns = [Column(title, [as_code(value) for value in table[title].tolist()]) for title in table]
-    return Sheet(file, columns, list(range(2, len(table) + 2)))
+    return Sheet(file, columns, list(range(2, len(table) + 2)), export=True)
