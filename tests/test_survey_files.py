@@ -227,6 +227,13 @@ def test_a_row_of_units_is_named():
         written("id,age,tax\n,years,1-2\n1,30,1\n2,40,2\n", [TAX])
 
 
+def test_rows_and_spellings_that_are_no_people_of_their_own():
+    people = written("id,gender,tax\n,-,-\n1.0,Female,1\n2.0,FEMALE.,2\n3.0,Female,2\n", [TAX])
+    assert people.table()["gender"].to_dict() == {f"Person {n}": "Female" for n in (1, 2, 3)}
+    with pytest.raises(InputError, match=r"row 4: .*totals"):
+        written("id,tax\n1,1\n2,1\nTotal,2\n", [TAX])
+
+
 def test_a_weight_is_never_guessed():
     with pytest.raises(InputError, match="may be people's bodies'"):
         written("age,weight,tax\n30,70,1\n40,82,2\n", [TAX])

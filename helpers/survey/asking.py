@@ -13,8 +13,9 @@ from helpers.chance import dice, draw
 from helpers.mind import Agent, Group
 from helpers.mind.persona import with_attributes
 from helpers.models import Prompt, Template
-from helpers.models.blind import BlindModel
+from helpers.models.blind import BLIND
 from helpers.models.calls import YES_NO
+from helpers.models.controls import Control
 from helpers.report import card
 from helpers.settings import require
 from helpers.survey.questions import Question, in_parts, misfit
@@ -145,7 +146,7 @@ def put(agents: Sequence[Agent], askings: list[Asking], seed: int, both_ways: bo
 
 def prompt_of(agent: Agent, question: Question) -> Prompt:
     """What the agent's model reads for a question, before the options. No model is asked."""
-    blind = replace(agent, model=BlindModel(agent.model.journal))
+    blind = replace(agent, model=Control(BLIND, agent.model.journal))
     return blind.choose(question.text, YES_NO).prompt
 
 

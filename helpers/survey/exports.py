@@ -104,7 +104,10 @@ def read_sheet(path: Path, codebook: str | Path | None = None) -> Sheet:
 
 def from_table(path: Path) -> Sheet:
     rows = read_table(path, COLUMNS | dict.fromkeys(["timestamp", *QUALTRICS], ()), [], any_header=True)
-    header = rows.header
+    header, last = rows.header, rows[-1]
+    if last[header.names[0]].casefold().strip(":") in ("total", "totals", "sum", "mean", "average"):
+        raise last.error("it seems to be a row of totals, and not a person. Remove it.")
+    rows[:] = [row for row in rows if set(row.cells.values()) - {"", "-"}]
     columns = []
     for name, title, wording in zip(header.names, header.titles, header.wordings or header.titles, strict=True):
         if re.fullmatch(r"(unnamed_\d+(#\d+)?)?", name):  # the row numbers that pandas and R save

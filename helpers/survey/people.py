@@ -15,13 +15,13 @@ from helpers.files.identifiers import redact
 from helpers.files.tables import Header, Row, Table, full_name, header_name
 from helpers.files.text import shipped_or_own, tell
 from helpers.mind import Persona, read_cast
-from helpers.mind.casts import LABELS, cast_from
+from helpers.mind.casts import FIELDS, cast_from
 from helpers.mind.persona import cast_table
 from helpers.settings import require
 from helpers.survey import matching, roles, twin
 from helpers.survey.asking import ANSWERED
-from helpers.survey.exports import Column, Sheet, read_sheet
-from helpers.survey.questions import Question, is_no_answer, read_questions
+from helpers.survey.exports import Column, Sheet, as_code, read_sheet
+from helpers.survey.questions import Question, is_no_answer, plain, read_questions
 from helpers.survey.transcripts import read_interviews
 from helpers.survey.weights import Shares, by_shares, checked, rake
 
@@ -139,12 +139,11 @@ def picked(persona: Persona, names: Any) -> dict[str, Any]:
 
 
 def commonest(records: Sequence[Any]) -> dict[str, Any]:
-    values: dict[str, list[Any]] = {}
+    values: dict[str, dict[str, list[Any]]] = {}
     for record in records:
         for name, value in record.items():
-            values.setdefault(name, []).append(value)
-    often = {name: Counter(map(str, own)) for name, own in values.items()}
-    return {name: max(own, key=lambda value, name=name: often[name][str(value)]) for name, own in values.items()}  # type: ignore[misc]
+            values.setdefault(name, {}).setdefault(str(value), []).append(value)
+    return {name: max(alike.values(), key=len)[0] for name, alike in values.items()}
 
 
 def columns_of(table: pd.DataFrame, titles: Sequence[str]) -> list[str]:
@@ -200,11 +199,8 @@ def read_people(
 def from_cast(cast: list[Persona], demographics: Sequence[str] | None, questions: Sequence[Question]) -> People:
     """People who come with no answers."""
     asked = {full_name(name) for question in questions for name in (question.id, question.column)}
-    cast = [replace(p, attributes=picked(p, p.attributes.keys() - asked)) for p in cast]
-    cast = [
-        replace(p, **{name: blank for name, blank in {"age": None, "gender": ""}.items() if name in asked})
-        for p in cast
-    ]  # type: ignore[arg-type]
+    blanks: dict[str, Any] = {name: blank for name, blank in {"age": None, "gender": ""}.items() if name in asked}
+    cast = [replace(p, attributes=picked(p, p.attributes.keys() - asked), **blanks) for p in cast]
     people = People(cast, answers_table({}, pd.Series(dtype=float)), [], pd.Series(1.0, [p.name for p in cast]))
     table = people.table().replace("", None).dropna(axis=1, how="all")
     usual = [name for name in table if roles.demographic_in(Column(name, []))]
@@ -259,10 +255,10 @@ def said(column: Column) -> list[str]:
 
 def personas_in(sheet: Sheet, role: dict[str, str]) -> tuple[list[Persona], list[str]]:
     """A persona for each row, and the names of their demographics."""
-    cells: dict[str, list[str]] = {}
-    titles, shown = {}, []
+    cells = labels_in([column for column in sheet.columns if role[column.title] == roles.NAME])
+    titles, shown = {name: name for name in cells}, []
     for column in sheet.columns:
-        if role[column.title] not in (roles.NAME, roles.DEMOGRAPHIC, roles.PROFILE):
+        if role[column.title] not in (roles.DEMOGRAPHIC, roles.PROFILE):
             continue
         kind, title = roles.demographic_in(column), column.title
         if kind in ("age", "gender") and kind not in cells:
@@ -270,33 +266,35 @@ def personas_in(sheet: Sheet, role: dict[str, str]) -> tuple[list[Persona], list
         elif column.wording or roles.asks(column):
             title = kind if kind and full_name(kind) not in cells else column.wording or title
         name = header_name(title) if header_name(title) not in cells else full_name(title)
-        values = said(column)
-        declined = {cell for cell in set(values) if kind and is_no_answer(cell)}
-        cells[name], titles[name] = ["" if cell in declined else cell for cell in values], title
+        cells[name], titles[name] = one_spelling(said(column)) if kind else said(column), title
         shown += [full_name(title)] if role[column.title] == roles.DEMOGRAPHIC else []
-    named = [name for name in cells if name not in LABELS and roles.is_name(name)]
-    for label in [name for name in cells if name in LABELS]:  # a label must be the only one, and each person's own
-        if (
-            named
-            or len(set(cells[label])) < len(sheet.lines)
-            or any(other in cells for other in LABELS if other != label)
-        ):
-            del cells[label]
-    if named:
-        whole_names, seen = (
-            [" ".join(parts).casefold() for parts in zip(*map(cells.get, named), strict=True)],
-            Counter[str](),
-        )  # type: ignore[arg-type]
-        for i, whole in enumerate(whole_names):
-            seen[whole] += 1
-            if seen[whole] > 1 and whole.strip():
-                cells[named[-1]][i] += f" {seen[whole]}"
-    header = Header(sheet.path, sheet.separator, 0, list(cells), [titles[name] for name in cells])
+    header = Header(sheet.path, sheet.separator, 0, list(cells), list(titles.values()))
     rows = [
         Row(sheet.path.name, line, {name: values[i] for name, values in cells.items()}, sheet.separator == ",")
         for i, line in enumerate(sheet.lines)
     ]
     return cast_from(Table(header, rows)), shown
+
+
+def one_spelling(cells: list[str]) -> list[str]:
+    """So that "Female", "FEMALE" and "female." are one group, and "Prefer not to say" is none."""
+    keys = {cell: plain(cell).rstrip(".") for cell, _ in Counter(cells).most_common()}
+    usual = {key: "" if is_no_answer(cell) else cell for cell, key in reversed(keys.items())}
+    return [usual[keys[cell]] for cell in cells]
+
+
+def labels_in(columns: list[Column]) -> dict[str, list[str]]:
+    """People's whole names, with a number after a repeated one. Or else their ids, if each has their own."""
+    parts = [next((c for c in columns if c.names[0] in FIELDS[part]), None) for part in ("name", "surname")]
+    if not any(column and any(column.cells) for column in parts):
+        ids = [[as_code(c) if c.endswith(".0") else c for c in said(column)] for column in columns]
+        return next(({"id": own} for own in ids if all(own) and len(set(own)) == len(own)), {})
+    names, seen = [], Counter[str]()
+    for first, *last in zip(*(said(column) for column in parts if column), strict=True):
+        name = " ".join([first, *(word for word in last if not f" {first}".endswith(f" {word}"))]).strip()
+        seen[name.casefold()] += 1
+        names.append(f"{name} {seen[name.casefold()]}" if name and seen[name.casefold()] > 1 else name)
+    return {"name": names}
 
 
 def answers_table(given: dict[str, list[str | None]], weights: pd.Series) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A survey's questions, and the file that lists them."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from pydantic import AliasChoices, Field, field_validator, model_validator
 
 from helpers.files.forms import Form, read_form
+from helpers.files.grids import clean
 from helpers.files.text import shipped_or_own
 from helpers.report.display import card
 
@@ -23,7 +25,9 @@ NO_ANSWER = re.compile(
 
 def plain(text: str) -> str:
     """A text less what differs between two typings of it: capitals, spaces, and the shapes of quotes and dashes."""
-    return " ".join(text.casefold().translate(str.maketrans("’‘`´“”–—−", "''''\"\"---")).split())
+    return " ".join(
+        unicodedata.normalize("NFKC", text).casefold().translate(str.maketrans("’‘`´“”–—−", "''''\"\"---")).split()
+    )
 
 
 def is_no_answer(text: str) -> bool:
@@ -60,6 +64,11 @@ class Question(Form):
     columns: list[str] = Field(default_factory=list)  # the same, for each row of a grid or option to tick
     known: bool = False  # it is not asked: a person's own answer is part of their full profile
     mean: float | None = None  # people's published mean, for when their answers are not at hand
+
+    @field_validator("text")
+    @classmethod
+    def _tidied(cls, text: str) -> str:
+        return clean(text)
 
     @field_validator("options", "only_if", mode="before")
     @classmethod

@@ -164,12 +164,14 @@ def usual_role(column: Column, export: bool, any_demographic: bool, any_answer: 
 def refuse_a_row_of_units(sheet: Sheet, questions: Sequence[Question]) -> None:
     """Under the header, some files have a row such as "years, euros, 1-5", where everyone else has figures."""
     options = {option.casefold() for question in questions for option in question.options}
+    if any(column.cells[0].casefold() in options and not column.cells[0].isdecimal() for column in sheet.columns):
+        return
     firsts = []
     for column in sheet.columns:
         rest = [cell for cell in column.cells[1:50] if cell.lower() not in MISSING]
         if rest and all(as_number(cell, ".") is not None or as_number(cell, ",") is not None for cell in rest):
             firsts.append(column.cells[0])
-    words = [c for c in firsts if c.casefold() not in MISSING | options and not (re.match(r"\d", c) or is_no_answer(c))]
+    words = [c for c in firsts if c.casefold() not in MISSING and not (re.match(r"\d", c) or is_no_answer(c))]
     if words and not any(re.fullmatch(r"-?[\d.,]+", cell) for cell in firsts):
         raise InputError(
             f"{sheet.path.name}, row {sheet.lines[0]}: it has words where the other rows have figures, and seems to "

@@ -13,6 +13,7 @@ import sentencex
 
 from helpers.errors import InputError
 from helpers.files import identifiers
+from helpers.files.grids import clean
 from helpers.files.tables import read_table
 from helpers.files.text import existing, read_text, shipped_or_own, tell
 from helpers.mind import Group, Persona, Preset
@@ -105,7 +106,7 @@ def text_of(file: Path) -> str:
 def turns_in_text(text: str) -> list[Turn]:
     """Lines that begin with a speaker, and those that go on from them. Subtitles' numbers and times are dropped."""
     text = re.sub(r"(?m)^(?:[\w/-]+\n)?\d[\d:.,]+ --> .*$|</v>", "", text)
-    lines = [line.strip() for line in re.sub(r"<v ([^>\n]+)>", r"\1: ", text).split("\n")]
+    lines = [clean(line) for line in re.sub(r"<v ([^>\n]+)>", r"\1: ", text).split("\n")]
     starts = [re.match(SPEAKER, line) for line in lines]
     labels = Counter(start[1].strip().casefold() for start in starts if start)
     # "The truth is: ..." begins no turn. A speaker is one of the two commonest, has a role's name, or speaks often.
