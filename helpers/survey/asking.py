@@ -11,6 +11,7 @@ from IPython.display import HTML
 
 from helpers.chance import dice, draw
 from helpers.mind import Agent, Group
+from helpers.mind.asking import who_and_where
 from helpers.mind.persona import with_attributes
 from helpers.models import Prompt, Template
 from helpers.models.blind import BLIND
@@ -124,11 +125,16 @@ def put(agents: Sequence[Agent], askings: list[Asking], seed: int, both_ways: bo
     questions = {id(asking.question): asking.question for asking in askings}
     shown = {key: orders(question, seed, both_ways) for key, question in questions.items()}
     forms = {key: q.ends if q.in_digits else q.kind for key, q in questions.items()}
-    batches = defaultdict(list)
-    for i, asking in enumerate(askings):
-        batches[forms[id(asking.question)]] += [(i, *order) for order in shown[id(asking.question)].items()]
+    firsts: dict[object, int] = {}
+    found: list[dict[bool, Any]] = []
+    batches: dict[object, list[tuple[int, bool, list[str]]]] = defaultdict(list)
+    alike = [likeness(agent) for agent in agents]
+    for i, (place, question, text, _) in enumerate(askings):
+        first = firsts.setdefault((place if forms[id(question)] == "text" else alike[place], id(question), text), i)
+        found.append({} if first == i else found[first])
+        if first == i:
+            batches[forms[id(question)]] += [(i, *order) for order in shown[id(question)].items()]
 
-    found: list[dict[bool, Any]] = [{} for _ in askings]
     for form, batch in batches.items():
         asked = Group(agents[askings[i].place] for i, _, _ in batch)
         texts = [askings[i].text for i, _, _ in batch]
@@ -142,6 +148,11 @@ def put(agents: Sequence[Agent], askings: list[Asking], seed: int, both_ways: bo
         for (i, turned, _), answer in zip(batch, answers, strict=True):
             found[i][turned] = answer
     return found
+
+
+def likeness(agent: Agent) -> object:
+    """Equal for agents who must give the same chances, so that one can answer for all. A hosted model may sample."""
+    return id(agent) if len(agent.memory) or agent.model.hosted else (agent.model, who_and_where(agent))
 
 
 def prompt_of(agent: Agent, question: Question) -> Prompt:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from helpers.errors import InputError
 from helpers.files.identifiers import redact
@@ -135,7 +136,7 @@ def questions_in(path: str | Path, codebook: str | Path | None = None, besides: 
 
 def drafted(column: Column) -> Question | None:
     """Nothing, if its answers are bare numbers, which may be codes, or if everyone gave the same one."""
-    fields = {"id": column.title, "text": column.wording or column.title, "column": column.title}
+    fields: dict[str, Any] = {"id": column.title, "text": column.wording or column.title, "column": column.title}
     cells = [cell for cell in redact(column.cells) if cell not in column.missing and cell.lower() not in MISSING]
     seen = sorted({plain(cell): cell for cell in cells}.values(), key=lambda cell: (is_no_answer(cell), plain(cell)))
     labels = [label for label in column.labels if label not in column.missing]

@@ -194,7 +194,7 @@ class Question(Form):
         """The vignette with one level in each factor's place."""
         text = re.sub("|".join(re.escape(f"{{{factor}}}") for factor in cell), lambda m: cell[m[0][1:-1]], self.text)
         places = "-".join(str(self.factors[factor].index(level) + 1) for factor, level in cell.items())
-        single = {"id": f"{self.id} {places}", "text": text, "factors": {}, "each": None}
+        single: dict[str, Any] = {"id": f"{self.id} {places}", "text": text, "factors": {}, "each": None}
         return self.model_copy(update=single)
 
     def _with(self, item: str) -> str:
