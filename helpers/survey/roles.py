@@ -92,7 +92,9 @@ def is_coded(column: Column) -> bool:
         return False
     if min(numbers) < 0 or kind in COUNTS:
         return min(numbers) < 0 or (kind == "age" and max(numbers) < 10)
-    return max(numbers) < 100 if kind == "income" else "years" not in "_".join(column.names)
+    if kind == "income":
+        return max(numbers) < 100
+    return min(numbers) < 10 and not any(number % 1 for number in numbers) and "years" not in "_".join(column.names)
 
 
 def identifies(column: Column) -> bool:
