@@ -66,7 +66,9 @@ def ask(
         batch = slice(first, first + BATCH)
         table = interview(group[batch], lists[batch], seed, both_ways)
         tables.append(table.assign(place=table["place"] + first))
-    return beside_agents(pd.concat(tables, ignore_index=True), group, weights)
+    answers = pd.concat(tables, ignore_index=True)
+    tables.clear()
+    return beside_agents(answers, group, weights)
 
 
 def checked(questions: Any) -> list[Question]:
@@ -138,13 +140,14 @@ def put(agents: Sequence[Agent], askings: list[Asking], seed: int, both_ways: bo
     for form, batch in batches.items():
         asked = Group(agents[askings[i].place] for i, _, _ in batch)
         texts = [askings[i].text for i, _, _ in batch]
+        recall: dict[str, Any] = {} if any(len(agent.memory) for agent in agents) else {"k": 0}  # saves a search
         answers: Sequence[Any]
         if form == "text":
             answers = [{str(words): 1.0} for words in asked.say(texts)]
         elif isinstance(form, tuple):
             answers = [{str(n): p for n, p in rating.items()} for rating in asked.rate(texts, *map(int, form))]
         else:
-            answers = asked.choose(texts, [options for _, _, options in batch], ordered=form != "choice")
+            answers = asked.choose(texts, [options for _, _, options in batch], ordered=form != "choice", **recall)
         for (i, turned, _), answer in zip(batch, answers, strict=True):
             found[i][turned] = answer
     return found

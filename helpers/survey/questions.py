@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -30,6 +31,7 @@ def plain(text: str) -> str:
     )
 
 
+@lru_cache(4096)
 def is_no_answer(text: str) -> bool:
     """Whether these are words such as "Don't know", "(9) Refused" or "Not sure / no opinion"."""
     words = plain(text).strip("0123456789-=.:() ")
