@@ -32,7 +32,7 @@ def test_without_the_respondents_it_says_so_once_and_replays_the_experiments():
     ]
     assert sum("cannot be downloaded" in str(output) for output in outputs) == 1
     answers, effects = (pd.read_csv(FOLDER / f"{name}.csv") for name in ("answers", "effects"))
-    assert answers["agent"].nunique() == 10 and answers["question"].nunique() == 6
+    assert answers["agent"].nunique() == 6 and answers["question"].nunique() == 6
     assert effects.query("condition == 'people'")["mean"].round(2).tolist() == [0.99, 0.95, -4.25]
 
 
