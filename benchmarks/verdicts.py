@@ -38,7 +38,7 @@ def main() -> None:
             means, own = {name: runs[name][:, :count].mean(1) for name in CONTROLS}, 0
             for _ in range(TRIALS):
                 ours, *theirs = rng.choice(RUNS, 25, replace=False)
-                controls = {name: figures[theirs] for name, figures in means.items()}
+                controls = {name: figures[theirs].tolist() for name, figures in means.items()}
                 own += Finding("", mean_interval(runs[model][ours, :count]), controls=controls).p <= 0.05
             shares.append(own / TRIALS)
         print(f"{model:>14}", *(f"{share:6.1%}" for share in shares))

@@ -88,8 +88,8 @@ class Experiment:
         }
         whose = f", by {getattr(model, 'name', model)}" if model is not None and len(self.models) > 1 else ""
         name = name or f"{measure}: {first} less {second}{whose}"
-        tested = {"controls": controls, "seeds": len(gaps), "lacking": one.lacking}
-        return self.study.record(Finding(name, over_seeds(gaps), **tested, **stated))
+        finding = Finding(name, over_seeds(gaps), controls=controls, seeds=len(gaps), lacking=one.lacking, **stated)
+        return self.study.record(finding)
 
     def _under_controls(self, condition: Any, measure: str) -> Measured:
         """Each seed of a control is one model, which goes through as many trials as the real one did."""

@@ -94,8 +94,9 @@ def so_far() -> list[Input]:
     others = (os.path.join(sys.prefix, ""), os.path.dirname(os.__file__), os.path.join(paths.PACKAGE, ""))
     for module in list(sys.modules.values()):
         file = getattr(module, "__dict__", {}).get("__file__")
-        is_source = isinstance(file, str) and file.endswith(".py")
-        if is_source and file.startswith(theirs) and not file.startswith(others) and not _machinery(Path(file)):
+        if not isinstance(file, str) or not file.endswith(".py"):
+            continue
+        if file.startswith(theirs) and not file.startswith(others) and not _machinery(Path(file)):
             with suppress(OSError):
                 _note(Path(file), "design", again=False)
     return sorted(_read.copy().values())
@@ -131,7 +132,7 @@ def known_as(path: Path) -> tuple[str, str]:
     whole = Path(os.path.abspath(path))
     if path.is_absolute() and (whole.is_relative_to(paths.DATA) or whole.parent == paths.NOTEBOOKS):
         return whole.relative_to(paths.ROOT).as_posix(), "shipped"
-    downloads = [paths.cache() / "downloads", *filter(None, [os.environ.get("FLANEUR_DATA")])]
+    downloads = [str(paths.cache() / "downloads"), *filter(None, [os.environ.get("FLANEUR_DATA")])]
     for folder in (Path(os.path.abspath(os.path.expanduser(each))) for each in downloads):
         if whole.is_relative_to(folder) and whole.relative_to(folder).as_posix() in _published():
             return whole.relative_to(folder).as_posix(), "download"
@@ -183,7 +184,8 @@ def _machinery(path: Path) -> bool:
         return path.parent.name == "recordings" or path.name.startswith(("wording-", "sources."))
     near = path.is_relative_to(Path.cwd())
     parts = path.relative_to(Path.cwd()).parts if near else path.parts
-    system = [paths.PACKAGE, *{sys.prefix, sys.base_prefix} - {"/usr", "/"}, "/proc", "/sys", "/etc", "/usr/share"]
+    pythons = {sys.prefix, sys.base_prefix} - {"/usr", "/"}
+    system = [paths.PACKAGE, *map(Path, [*pythons, "/proc", "/sys", "/etc", "/usr/share"])]
     stores = [
         paths.cache().absolute(),
         Path(os.environ.get("FLANEUR_JOURNAL", "")).expanduser().absolute() / "controls",

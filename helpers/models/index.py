@@ -31,6 +31,8 @@ class IndexedFile:
     def __init__(self, file: Path) -> None:
         self.file, self.index = file, file.with_suffix(".index")
         self._connection: sqlite3.Connection | None = None
+        self._lacking: set[str] = set()  # keys that were not in the journal when it had `_lacking_at` bytes
+        self._lacking_at = 0
         self._forget()
 
     def find(self, key: str) -> Entry | None:
@@ -64,8 +66,7 @@ class IndexedFile:
         self._indexed = self._read = 0  # bytes of the journal: covered by the index, and by it and `_newest`
         self._mark = ""
         self._seen: tuple[int, int] | None = None
-        self._lacking: set[str] = set()  # keys that were not in the journal when it had `_lacking_at` bytes
-        self._lacking_at = 0
+        self._lacking, self._lacking_at = set(), 0
         self._disconnect()
 
     def _disconnect(self) -> None:

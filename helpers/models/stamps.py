@@ -65,6 +65,7 @@ def write_stamp(recording: Path, stamp: Stamp) -> None:
 def read_stamp(recording: Path) -> Stamp:
     """The recording's stamp. One of 0.2.0 or earlier is given that release's wording."""
     file = stamp_file(recording)
+    stored: dict[str, Any]
     try:
         stored = json.loads(file.read_bytes()) if file.exists() else {"format": 1, "release": UNSTAMPED_RELEASE}
         stamp = Stamp(**stored) if stored["format"] <= FORMAT else None

@@ -36,7 +36,9 @@ def numbers(figures: Iterable[float | None]) -> list[float | None]:
 
 def read_findings(folder: Path) -> list[dict[str, Any]]:
     file = Path(folder) / FILE
-    stored = json.loads(file.read_bytes()) if file.exists() else {"format": FORMAT, "findings": []}
+    if not file.exists():
+        return []
+    stored = json.loads(file.read_bytes())
     if stored["format"] > FORMAT:
         raise InputError(f"{file} has format {stored['format']}; this flaneur reads {FORMAT}. Upgrade flaneur.")
     return list(stored["findings"])
