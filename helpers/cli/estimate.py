@@ -24,8 +24,14 @@ def rehearse(notebook: Path, parameters: Mapping[str, Any], take: int, brake: Br
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"FLANEUR_ESTIMATE": str(take)}
         run = execute(notebook, parameters, Path(scratch), environment, progress=False, brake=brake)
-    tallies = {tally["model"]: tally for tally in run.get("estimate", []) if tally["calls"]}
-    return tallies | ({"Street View": {"usd": run["cost"]}} if run.get("cost") else {})
+    tallies: dict[str, Any] = {}
+    for tally in run.get("estimate", []):
+        name = tally["model"]
+        while name in tallies:  # one name may serve as the model, the eye and the embedder
+            name += " (again)"
+        tallies[name] = tally
+    called = {name: tally for name, tally in tallies.items() if tally["calls"]}
+    return called | ({"Street View": {"usd": run["cost"]}} if run.get("cost") else {})
 
 
 def needs(notebook: Path, parameters: Mapping[str, Any], brake: Brake | None = None) -> dict[str, Need]:

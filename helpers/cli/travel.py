@@ -149,7 +149,7 @@ def shared_notebook(word: str) -> Path | None:
 
 
 def runnable(notebook: Path) -> Path:
-    """Today's form of a notebook of 0.2.0 that needs that release's code. It makes the same calls."""
+    """Today's form of a notebook of 0.2.0 that needs that release's code. All but 10 make the same calls."""
     name = json.loads(stamps.WORDING_OF_0_2.read_bytes())["notebooks"].get(code_of(notebook))
     return paths.NOTEBOOKS / name if name else notebook
 
