@@ -19,6 +19,7 @@ SAMPLES = {
     for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
 }
+A_TEST = SAMPLES.pop("teaching.md 1")
 RELEASED = json.loads((Path(__file__).parent / "stored" / "release-4ac51c4.json").read_bytes())["samples"]
 STREETS = """<osm version="0.6">
 <node id="1" lat="50.000" lon="8"/><node id="2" lat="50.001" lon="8"/>
@@ -28,7 +29,7 @@ STREETS = """<osm version="0.6">
 @pytest.fixture(autouse=True)
 def a_readers_folder(monkeypatch):
     def rule(call):
-        return pack(Words().embed_query(call.prompt.text)) if call.verb == "embed" else None
+        return pack(Words(384).embed_query(call.prompt.text)) if call.verb == "embed" else None
 
     monkeypatch.setattr(loading, "_local", lambda name, task=None: Script(rule, 0))
     Path("streets.osm").write_text(STREETS)
@@ -53,6 +54,13 @@ def test_a_sample_does_what_it_shows(name, capsys):
         assert len(pd.read_csv(results[f"{table}.csv"])) > 0
     for run in (file for file in written if file.name == "run.json" and "study.finish()" in code):
         assert json.loads(run.read_bytes())["status"] == "finished"
+
+
+def test_the_sample_of_a_test_passes_a_right_answer_and_names_the_mistake():
+    exec(A_TEST, defined := {})
+    defined["test_double"]({"double": lambda x: 2 * x})
+    with pytest.raises(AssertionError, match="That squares it"):
+        defined["test_double"]({"double": lambda x: x * x})
 
 
 def test_the_dilemma_takes_twenty_lines_and_gives_a_tidy_table():
