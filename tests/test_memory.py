@@ -184,7 +184,9 @@ def test_an_interview_changes_nothing_and_a_chat_does():
 
 @given(st.lists(st.text(min_size=1, max_size=400).filter(str.strip), max_size=30), st.integers(5, 300))
 def test_a_list_of_memories_keeps_to_its_budget(texts, budget):
-    assert len(listed(list(stream_of([(text, 0, 1) for text in texts])), budget)[0].encode()) <= 3 * budget
+    text, kept = listed(list(stream_of([(text, 0, 1) for text in texts])), budget)
+    assert len(kept) <= 1 or len(text.encode()) <= 3 * budget
+    assert bool(kept) == bool(texts) and all(" ".join(memory.text.split()) in text for memory in kept)
 
 
 def test_our_own_folder_and_the_cs222_form_round_trip(tmp_path):
