@@ -85,7 +85,9 @@ class Run:
         """Use the wording and the files of this study's recording, if it has one of this model."""
         self._identity = model.identity
         recording = None if self.journal.mode == "fresh" else stamps.recording_of(self.name, model.identity)
-        use_wording(stamps.read_stamp(recording).wording if recording else {})
+        stamp = stamps.read_stamp(recording) if recording else stamps.Stamp()
+        use_wording(stamp.wording)
+        self._old_recording = stamp.format == 1  # it has no vectors for `study.blind`, which then matched by words
         inputs.use_copies(stamps.files_folder(recording) if recording else None)
         self._recording = recording or Path()
 

@@ -96,7 +96,8 @@ class Study(Measuring):
     def memory(self, preset: str | Preset = "paper", model: Any = None) -> MemoryStream:
         """An empty memory stream, whose importance the model rates in digits."""
         model = self.model if model is None else self.load(model)
-        return MemoryStream(self.embeddings, preset, model)
+        by_words = model is self.blind and self._old_recording
+        return MemoryStream(self.embedder(BLIND) if by_words else self.embeddings, preset, model)
 
     def experiment(
         self, trial: Trial, conditions: Any, seeds: Any = 10, models: Any = None, *, executor: Any = None
@@ -179,6 +180,7 @@ class Study(Measuring):
     def __getstate__(self) -> dict[str, Any]:
         """What a worker needs for a trial."""
         needed = "name parameters seed journal folder sources rehearsals model blind noise parrot embeddings _unasked"
+        needed += " _old_recording"
         return {name: getattr(self, name) for name in needed.split()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

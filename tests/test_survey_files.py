@@ -9,6 +9,8 @@ import pytest
 
 from helpers import survey as s
 from helpers.errors import InputError
+from helpers.files import inputs
+from helpers.files.copies import without_identifiers
 
 CASES = Path(__file__).parent / "cases" / "survey"
 OFTEN = ["Never", "Sometimes", "Often"]
@@ -71,6 +73,21 @@ def test_another_answer_is_recalled_only_if_it_is_named():
     for column, cause in {"Q3": "read as answer", "RecipientEmail": "could identify"}.items():
         with pytest.raises(InputError, match=cause):
             case("qualtrics", known=[column])
+
+
+@pytest.mark.parametrize("name", ["qualtrics", "qualtrics-numbered", "identifiers", "google-forms"])
+def test_the_copy_that_travels_has_no_identifier_and_reads_as_the_export_does(name):
+    people, questions = case(name, "google-forms" if name == "google-forms" else "qualtrics")
+    assert {read.holds for read in inputs.so_far() if read.path.suffix == ".csv"} == {"export"}
+    copy = without_identifiers(CASES / f"{name}.csv", export=True).decode()
+    again = written(copy, questions)
+    assert not re.search(r"example\.org|192\.0\.2|R_0|2025", copy)
+    assert told(again) == told(people) and again.answers.equals(people.answers)
+
+
+def test_a_name_that_a_form_asked_for_is_not_in_the_copy():
+    written("Timestamp,What is your name?,Do you back a fuel tax?\n2025/03/01 10:00:00,Ann Lee,Oppose\n", [TAX])
+    assert without_identifiers(Path("people.csv"), export=True).splitlines()[1] == b",,Oppose"
 
 
 def test_previews_in_qualtrics_are_no_people():

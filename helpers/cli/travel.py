@@ -88,14 +88,14 @@ def packed(reads: list[Record]) -> dict[str, bytes]:
             cause = "it changed during the run. Run again"
         elif size > MAX_BYTES:
             cause = f"with it the inputs pass {MAX_BYTES // 10**9} GB. Use fewer or smaller files"
-        elif read["holds"] != "identifiers":
+        elif read["holds"] not in ("identifiers", "export"):
             files[read["place"]] = path.read_bytes()
             continue
         else:
             from helpers.files.copies import without_identifiers
 
             try:
-                files[read["place"]] = without_identifiers(path)
+                files[read["place"]] = without_identifiers(path, read["holds"] == "export")
                 continue
             except InputError:
                 cause = "it holds what could identify someone. Save it as CSV or xlsx, and use that"

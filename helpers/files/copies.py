@@ -21,7 +21,7 @@ PEOPLE, RATED = {*NAMES, "age", "gender", "text", "comment"}, {"rater", "rating"
 KNOWN = (*PHOTO, *PHOTO_IDS, *PEOPLE, *RATED)
 
 
-def without_identifiers(path: Path) -> bytes:
+def without_identifiers(path: Path, export: bool = False) -> bytes:
     """A table or a text in its own format, less what its reader leaves out. It reads as the file itself does."""
     if path.name.endswith(AGENTS):
         raise InputError(f"{path} is part of an agent's folder, of which no such copy can be made.")
@@ -31,7 +31,12 @@ def without_identifiers(path: Path) -> bytes:
         table = read_table(path, dict.fromkeys(KNOWN, ()), [], any_header=True)
         names = set(table.header.names)
         measured = names & {*PHOTO, *PHOTO_IDS, "qw"} and (names & RATED or not names & PEOPLE)
-        table = _numbered(table) if measured else table.screened(keep=[] if names & set(NAMES) else _labels(table))
+        if export:
+            table = _emptied(table)
+        elif measured:
+            table = _numbered(table)
+        else:
+            table = table.screened(keep=[] if names & set(NAMES) else _labels(table))
     header = table.header
     top = [header.titles, header.wordings, ['{"ImportId":""}']] if header.wordings else [header.titles]
     rows = [[row[name] for name in header.names] for row in table]
@@ -52,6 +57,17 @@ def _labels(table: Table) -> list[str]:
     """The column that numbers people who have no names, which the tables of results need."""
     found = [name for name in table.header.names if re.fullmatch(r"p?id|(respondent|participant)(_id)?", name)]
     return [name for name in found if identifiers.redact(ids := [row[name] for row in table]) == ids]
+
+
+def _emptied(table: Table) -> Table:
+    """A survey's export, which is known by its header. So a column of identifiers stays, with nothing in it."""
+    header, labels = table.header, _labels(table)
+    for name, title, wording in zip(header.names, header.titles, header.wordings or header.titles, strict=True):
+        values = [row[name] for row in table]
+        traces = name in NAMES or identifiers.traces_a_respondent(title, wording, values)
+        for row, value in zip(table, identifiers.redact(values), strict=True):
+            row.cells[name] = "" if traces and name not in labels else value
+    return table
 
 
 def _numbered(table: Table) -> Table:

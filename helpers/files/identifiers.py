@@ -55,6 +55,7 @@ NUMBERED = (  # titles of a column that numbers people, unless its values repeat
     r"|(?:student|patient|employee|customer|member) n(?:o|umber)"
 )
 MOMENT = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+\d\d?:\d\d.{0,24}"  # as when someone filled in a form
+DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?(\b.*)?|\d\d?[-/.]\d\d?[-/.]\d{4}(\b.*)?|\d\d?/\d\d?/\d\d"
 NOT_GIVEN = {"", "na", "n/a", "nan", "null", "none", "-", "unknown"}
 
 
@@ -94,6 +95,16 @@ def is_identifier(title: str, values: Sequence[str]) -> bool:
     sample = given[:200]
     bare = [value for value in redact(sample) if value.strip("[]") in KINDS or re.fullmatch(MOMENT, value)]
     return len(bare) > len(sample) / 2
+
+
+def traces_a_respondent(title: str, wording: str, values: Sequence[str]) -> bool:
+    """The same for a survey's column, where dates and a question for one's name count too."""
+    sample = [value for value in values if value.lower() not in NOT_GIVEN][:200]
+    dates = sum(bool(re.fullmatch(DATE, value)) for value in sample) > len(sample) / 2
+    named = re.search(r"(?i)(your|first|last|full)[\W_]+name\W*$", title) or re.search(
+        r"(?i)^name\W*$|(your|first|last|full)[\W_]+name\W*$", wording
+    )
+    return bool(dates or named or any(is_identifier(text.rstrip("?: "), values) for text in (title, wording)))
 
 
 def numbered(values: Sequence[str], every: bool = False) -> list[str]:

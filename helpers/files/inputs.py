@@ -22,6 +22,7 @@ Holds = Literal[
     "photo",
     "people",  # real people's answers, words or movements
     "identifiers",  # a reader left something out of it: an e-mail address, say, or hidden cells
+    "export",  # the same, in a survey's export, where names and dates are left out too
 ]
 RANKS = get_args(Holds)
 PHOTOS = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".tif", ".tiff", ".avif", ".bmp"}

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.errors import InputError
+from helpers.files import inputs
 from helpers.files.identifiers import redact
 from helpers.files.tables import Header, Row, Table, full_name, header_name
 from helpers.files.text import shipped_or_own, tell
@@ -56,6 +57,9 @@ def read_people(
         if not any(map(sheet.find, twin_columns := {q.column for q in read_questions(twin.NAME)})):
             questions = [q.model_copy(update={"column": ""}) if q.column in twin_columns else q for q in questions]
         people = from_sheet(sheet, questions, demographics, weight, known)
+        cells = list({cell for column in sheet.columns for cell in column.cells})
+        if roles.IDENTIFIER in people.roles.values() or redact(cells) != cells:
+            inputs.reading(path, "export" if sheet.export else "identifiers")  # only a copy without them may travel
         tell(path, how_it_was_read(people))
     names = {persona.name.casefold(): persona.name for persona in people.personas}
     for label, memories in transcripts.items():

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from helpers.errors import InputError
-from helpers.files.identifiers import is_identifier
+from helpers.files.identifiers import traces_a_respondent
 from helpers.files.tables import MISSING, full_name
 from helpers.mind.casts import FIELDS, LABELS, TRAITS
 from helpers.settings import require
@@ -48,7 +48,6 @@ BOOKKEEPING = (
     r"(start|end|recorded)_?date|(start|completion)_time|timestamp|date|status|progress|duration(_in_seconds)?|finished"
     r"|distribution_?channel|user_?language|external_?(data_?)?reference|recipient\w+|location\w+|ip_?address|response_?id"
 )
-DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?(\b.*)?|\d\d?[-/.]\d\d?[-/.]\d{4}(\b.*)?|\d\d?/\d\d?/\d\d"
 
 
 def column_called(sheet: Sheet, name: str) -> Column:
@@ -98,10 +97,7 @@ def is_coded(column: Column) -> bool:
 
 
 def identifies(column: Column) -> bool:
-    cells, words = given(column), " ".join(column.names)
-    dates = sum(bool(re.fullmatch(DATE, cell)) for cell in cells[:200]) > len(cells[:200]) / 2
-    named = re.search(r"(your|first|last|full)_name\b", words) or (column.wording and words.endswith(" name"))
-    return bool(dates or named or any(is_identifier(t.rstrip("?: "), cells) for t in (column.title, column.wording)))
+    return traces_a_respondent(column.title, column.wording, given(column))
 
 
 def weight_in(sheet: Sheet, free: Sequence[Column], name: str | bool | None) -> Column | None:
