@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers import start, streets
 from helpers.models.loading import EYE
-from helpers.streets.raters import ENCODER
+from helpers.streets.ratings.raters import ENCODER
 
 WAYS = {"pixels": "by_eye", "encoder": "by_encoder", "blend": "expected"}
 

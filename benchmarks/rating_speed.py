@@ -18,7 +18,7 @@ from helpers import start
 from helpers.models import load_model, load_sensor
 from helpers.models.loading import EYE
 from helpers.streets import load_sites, make_scales, rate_by_encoder, rate_pictures
-from helpers.streets.raters import ENCODER
+from helpers.streets.ratings.raters import ENCODER
 from tests.scripted import Forgetful
 
 ATTRIBUTES = ["safety", "liveliness"]

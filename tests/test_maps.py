@@ -12,8 +12,8 @@ from helpers import start
 from helpers.errors import InputError
 from helpers.streets import Walk, export_map, groups_of, load_sites, map_ratings
 from helpers.streets.chart import page, plot_chart
-from helpers.streets.rating_map import ratings_chart
-from helpers.streets.walks import Option, Step
+from helpers.streets.ratings.places import ratings_chart
+from helpers.streets.walks.record import Option, Step
 
 AWKWARD = "<img src=x onerror=alert(1)></script>$title"
 PLACES = {"mill.jpg": (52.37, 4.88), "near mill.jpg": (52.37004, 4.88), "park.jpg": (52.371, 4.882)}

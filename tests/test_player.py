@@ -14,8 +14,8 @@ from helpers.player import showing
 from helpers.player.cards import percent
 from helpers.player.packing import pack
 from helpers.streets import WALKING, Errand, Eyes, any_exit, watch_walks
-from helpers.streets import watching as streets
 from helpers.streets.photos import Photo
+from helpers.streets.walks import watching as streets
 from helpers.streets.world import grid_world
 from helpers.town import measures, watch_town
 from helpers.town.watching import town_replay

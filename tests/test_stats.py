@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from helpers.report.stats import agreement, bootstrap, groups_differ, proportion, spearman, split_half, variance_shares
-from helpers.streets.routes import consistency, named_route, route_score, street_use
+from helpers.streets.walks.routes import consistency, named_route, route_score, street_use
 
 
 def normal(seed, *shape):

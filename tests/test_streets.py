@@ -15,8 +15,8 @@ from helpers.files.pictures import cut_view
 from helpers.streets import Errand, Eyes, any_exit, load_world
 from helpers.streets.building import world_from_osm, world_from_photos
 from helpers.streets.directions import label_exits
-from helpers.streets.maps import walks_geojson
 from helpers.streets.photos import Photo
+from helpers.streets.walks.maps import walks_geojson
 from tests.conftest import SHARED, needs_data, noise
 from tests.scripted import scripted
 from tests.servers import Server

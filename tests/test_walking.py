@@ -24,7 +24,7 @@ from helpers.streets import (
     recall_routes,
     route_score,
 )
-from helpers.streets.watching import walks_replay
+from helpers.streets.walks.watching import walks_replay
 from helpers.streets.world import grid_world
 from tests.conftest import noise
 from tests.scripted import scripted, sensor

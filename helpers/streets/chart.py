@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from helpers.report.theme import brief, wrap
-from helpers.streets.sites import Position, in_metres
+from helpers.streets.directions import Position, in_metres
 from helpers.streets.world import World
 
 PAGE = Path(__file__).parent / "page"
@@ -192,3 +192,7 @@ def _is_by(box: Bbox, centres: Any, own: int, ax: Axes) -> bool:
     """Whether a box lies within the panel's width, and clearly nearer to one dot than to any other."""
     gaps = np.linalg.norm(np.clip(centres, box.min, box.max) - centres, axis=1)
     return ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1 and bool((np.delete(gaps, own) > gaps[own] + 4).all())
+
+
+def feature(kind: str, coordinates: Any, properties: Any) -> dict[str, Any]:
+    return {"type": "Feature", "geometry": {"type": kind, "coordinates": coordinates}, "properties": properties}

@@ -1,8 +1,14 @@
-"""Forward, left, right and back, from compass bearings and the walker's heading."""
+"""Distances and bearings, and from them forward, left, right and back."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+Position = tuple[float, float]
+METRES_A_DEGREE = 111_195
 
 # Each quarter's name, and the names of further exits that lie to the left and right of its best one.
 QUARTERS = (
@@ -13,7 +19,7 @@ QUARTERS = (
 )
 
 
-def bearing(a: tuple[float, float], b: tuple[float, float], geographic: bool = False) -> float:
+def bearing(a: Position, b: Position, geographic: bool = False) -> float:
     """Degrees clockwise from north, from one (x, y) or (longitude, latitude) to another nearby."""
     east, north = b[0] - a[0], b[1] - a[1]
     if geographic:
@@ -21,9 +27,17 @@ def bearing(a: tuple[float, float], b: tuple[float, float], geographic: bool = F
     return round(math.degrees(math.atan2(east, north)), 3) % 360
 
 
-def metres(a: tuple[float, float], b: tuple[float, float]) -> float:
+def metres(a: Position, b: Position) -> float:
     """The distance between two nearby (longitude, latitude) points."""
-    return 111_195 * math.hypot(signed(b[0] - a[0]) * math.cos(math.radians((a[1] + b[1]) / 2)), b[1] - a[1])
+    return METRES_A_DEGREE * math.hypot(signed(b[0] - a[0]) * math.cos(math.radians((a[1] + b[1]) / 2)), b[1] - a[1])
+
+
+def in_metres(positions: Any, origin: Position | None = None) -> Any:
+    """Longitudes and latitudes as metres east and north of `origin`, by default the first of them."""
+    lon, lat = np.reshape(positions, (-1, 2)).T
+    lon0, lat0 = origin or (lon[0], lat[0])
+    east = ((lon - lon0 + 180) % 360 - 180) * np.cos(np.radians(lat0))
+    return METRES_A_DEGREE * np.column_stack([east, lat - lat0])
 
 
 def signed(angle: float) -> float:

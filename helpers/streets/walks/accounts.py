@@ -6,7 +6,7 @@ from dataclasses import replace
 from helpers.chance import dice
 from helpers.mind import Agent, MemoryStream, Words, asking
 from helpers.models import Template
-from helpers.streets.walks import Step, Walk, visit_tag
+from helpers.streets.walks.record import Step, Walk, visit_tag
 
 WHY = Template("why this way", "You {decision} {place} next. Why?")
 ROUTE = Template("route from memory", "In which order did you come to these places? List their names, earliest first.")

@@ -16,7 +16,7 @@ from helpers.chance import dice
 from helpers.mind import Agent, Group
 from helpers.mind.persona import with_attributes
 from helpers.models import Picture, Sensor, Template
-from helpers.streets.scales import HIGHEST, LOWEST, Scale
+from helpers.streets.ratings.scales import HIGHEST, LOWEST, Scale
 from helpers.streets.seeing import with_article
 
 ENCODER = "google/siglip2-base-patch16-224"

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from helpers.mind import NOBODY
 from helpers.report.theme import BLUE, COLOURS, GREY, axes, brief
-from helpers.streets.rating_map import groups_of
+from helpers.streets.ratings.places import groups_of
 
 NAMED = 40  # the most scenes that an axis names
 

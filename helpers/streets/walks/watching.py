@@ -16,10 +16,10 @@ from helpers.mind.asking import who_and_where
 from helpers.models import Picture
 from helpers.player.records import scoring
 from helpers.settings import require
-from helpers.streets.errand import Errand
+from helpers.streets.directions import in_metres
 from helpers.streets.seeing import with_article
-from helpers.streets.sites import in_metres
-from helpers.streets.walks import NOON, Step, Walk
+from helpers.streets.walks.errand import Errand
+from helpers.streets.walks.record import NOON, Step, Walk
 from helpers.streets.world import World
 from helpers.study import Study
 

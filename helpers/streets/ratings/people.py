@@ -13,7 +13,7 @@ from helpers.files import identifiers
 from helpers.files.tables import Table, full_name, header_name, read_table
 from helpers.files.text import existing, tell
 from helpers.streets.photos import matcher
-from helpers.streets.scales import WORDS, Scale, scale_of
+from helpers.streets.ratings.scales import WORDS, Scale, scale_of
 
 COLUMNS = {
     "photo": [

@@ -11,13 +11,12 @@ from helpers.models import Picture
 from helpers.report.display import say
 from helpers.settings import require, within
 from helpers.streets import building
+from helpers.streets.directions import Position, in_metres
 from helpers.streets.imagery.folder import place_photos
 from helpers.streets.photos import Photo
 from helpers.streets.setting import load_photos, load_world
 from helpers.streets.world import World
 
-Position = tuple[float, float]
-METRES_A_DEGREE = 111_195
 ONLINE = "openstreetmap"  # as a basemap, it downloads the streets around the photos
 
 
@@ -99,14 +98,6 @@ def merged(positions: dict[str, Position], merge: float) -> dict[Position, list[
             taken.update(near)
             points[positions[name]] = [names[j] for j in near]
     return points
-
-
-def in_metres(positions: Any, origin: Position | None = None) -> Any:
-    """Longitudes and latitudes as metres east and north of `origin`, by default the first of them."""
-    lon, lat = np.reshape(positions, (-1, 2)).T
-    lon0, lat0 = origin or (lon[0], lat[0])
-    east = ((lon - lon0 + 180) % 360 - 180) * np.cos(np.radians(lat0))
-    return METRES_A_DEGREE * np.column_stack([east, lat - lat0])
 
 
 def _box(sites: Sites, margin: float = 0.002) -> tuple[float, ...]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.report.stats import Interval, mean_interval
-from helpers.streets.walks import Walk
+from helpers.streets.walks.record import Walk
 
 Path = Sequence[str]
 

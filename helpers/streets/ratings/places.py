@@ -12,9 +12,10 @@ from PIL import ImageOps
 from helpers.errors import Unavailable
 from helpers.mind import NOBODY
 from helpers.streets.chart import Chart, Layer, Mark
+from helpers.streets.directions import Position
 from helpers.streets.photos import Photo
-from helpers.streets.scales import Scale, scale_of
-from helpers.streets.sites import Position, Sites
+from helpers.streets.ratings.scales import Scale, scale_of
+from helpers.streets.ratings.sites import Sites
 
 CAUTION = (
     "These ratings say how a picture looks to a model. They do not measure crime, and are no substitute for asking "

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from helpers.report.theme import BLUE, ORANGE, axes, wrap
-from helpers.streets.routes import Path, streets_of
+from helpers.streets.walks.routes import Path, streets_of
 from helpers.streets.world import World
 
 

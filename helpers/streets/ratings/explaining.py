@@ -6,9 +6,9 @@ import pandas as pd
 
 from helpers.mind import Agent, Group
 from helpers.models import Template
-from helpers.streets.raters import RECALLS
-from helpers.streets.rating_map import groups_of
-from helpers.streets.scales import Scale
+from helpers.streets.ratings.places import groups_of
+from helpers.streets.ratings.raters import RECALLS
+from helpers.streets.ratings.scales import Scale
 
 EXPLAIN = Template(
     "account of a figure",

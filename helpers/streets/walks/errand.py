@@ -10,7 +10,7 @@ from helpers.mind import Agent, Decision
 from helpers.models import Picture
 from helpers.settings import at_least, require
 from helpers.streets.seeing import Eyes, View
-from helpers.streets.walks import Option, Step, Walk, time_of, view_tag
+from helpers.streets.walks.record import Option, Step, Walk, time_of, view_tag
 from helpers.streets.world import World
 
 SEEN = 0.5  # the eye's chance from which the target counts as found

@@ -1,0 +1,1 @@
+"""Ratings of photos: scales, raters, people's own ratings, calibration and maps."""
