@@ -24,6 +24,8 @@ CAST = [
 FILES = {
     "cast.csv": "\n".join(";".join(row) for row in CAST),
     "comments.csv": f"author_email,comment\ncy@example.org,Keeps bees? Call 555-0199 or cy@example.org with {KEY}",
+    "threads.csv": "thread,author,text\n"
+    + "".join(f"{i // 2},u{i}@example.org,Keeps bees {i}: call 555-010{i}\n" for i in range(4)),
     "rated.csv": "photo,rater,safety\n"
     + "".join(f"{i}.png,r{rater}@example.org,{i + rater}\n" for i in range(4) for rater in range(2)),
     "people.csv": "ResponseId,IPAddress,RecipientEmail,age,gender,hobby,Q3\n"
@@ -35,7 +37,7 @@ RUNS = {
     "05": {"personas": "cast.csv", "photos": "photos", "human_ratings": "rated.csv", "attributes": "safety"}
     | {"sight": "pixels", "eye": "openai:mock", "detector": None, "compare": False, "reasons": 1},
     "06": {"members": "cast.csv", "real_comments": "comments.csv", "rounds": 1, "reads": 1}
-    | {"what_if_seeds": 0, "compare": False, "judge": "blind"},
+    | {"real_threads": "threads.csv", "voice_samples": 1, "what_if_seeds": 0, "compare": False, "judge": "blind"},
     "07": {"cast": "cast.csv", "days": 1, "until": "10:45"},
     "10": {"people": "people.csv", "questions": "questions.yaml", "demographics": "age,hobby"},
 }

@@ -12,6 +12,13 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+(?:['’]\w+)?", text.lower())
 
 
+def opening(text: str, most: int) -> str:
+    """At most so many words, on one line. It stops at the end of a sentence, if that keeps half of them."""
+    found = text.split()
+    ends = [count for count, word in enumerate(found[:most], 1) if word[-1] in ".!?" and count >= most / 2]
+    return " ".join(found) if len(found) <= most else " ".join(found[: ends[-1]] if ends else [*found[:most], "…"])
+
+
 def ngrams(text: str, n: int) -> list[tuple[str, ...]]:
     found = words(text)
     return [tuple(found[i : i + n]) for i in range(len(found) - n + 1)]
