@@ -5,7 +5,16 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers.report.stats import agreement, bootstrap, groups_differ, proportion, spearman, split_half, variance_shares
+from helpers.report.stats import (
+    Interval,
+    agreement,
+    bootstrap,
+    groups_differ,
+    proportion,
+    spearman,
+    split_half,
+    variance_shares,
+)
 from helpers.streets.walks.routes import consistency, named_route, route_score, street_use
 
 
@@ -79,3 +88,8 @@ def test_route_measures():
         "1A",
     ]
     assert (route_score("ABCD", "ABCD"), route_score("ACD", "ABCD"), route_score("", "AB")) == (1, 0.75, 0)
+
+
+def test_a_figure_that_rounds_to_zero_shows_no_minus():
+    assert f"{Interval(-1e-9, -0.004, 0.1)}" == "0.00 [0.00, 0.10]"
+    assert f"{Interval(-1e-9, -0.5, 0.1):+.1f}" == "+0.0 [-0.5, +0.1]"

@@ -35,7 +35,7 @@ def show(table: pd.DataFrame, index: bool = False) -> None:
 
 def table_html(table: pd.DataFrame, index: bool = False) -> str:
     with pd.option_context("display.max_colwidth", None):
-        html = table.to_html(index=index, border=0, na_rep="", justify="left", float_format="{:.3g}".format)
+        html = table.to_html(index=index, border=0, na_rep="", justify="left", float_format="{:z.3g}".format)
     html = re.sub("<(t[dh])>", r"<\1 style='text-align:left'>", html)
     return f"<div class='{NO_MATH}'>{html}</div>"
 

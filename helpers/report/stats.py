@@ -1,6 +1,7 @@
 """Intervals and tests. Each is seeded, so a rerun gives the same figures. Intervals are 95%."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -22,7 +23,7 @@ class Interval(NamedTuple):
     high: float
 
     def __format__(self, spec: str) -> str:
-        spec = spec or ".2f"
+        spec = re.sub(r"^(\+?)\.", r"\1z.", spec or ".2f")  # z drops the sign of a figure that rounds to zero
         if math.isnan(self.low):
             return "too few to test" if math.isnan(self.mean) else f"{self.mean:{spec}}"
         return f"{self.mean:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
