@@ -255,3 +255,8 @@ def test_head_turns_run_in_a_users_panoramas_with_the_other_parts_left_out():
     assert flaneur("run", "08", model="blind", panorama="photos", goals="Find a cafe.", **less) == 0
     head = pd.read_csv("runs/08_head_turns/head.csv").query("condition == 'panorama'")
     assert set(head["scenario"]) == {"round.jpg"} and Path("runs/08_head_turns/08_panorama.png").exists()
+
+
+def test_twins_scores_stand_beside_the_answers_for_splitting(replayed):
+    answers = pd.read_csv(replayed("10") / "answers.csv")
+    assert set(answers["openness"]) == {"very low", "low", "average", "high", "very high"}

@@ -25,6 +25,7 @@ class People:
     `answers` has a row for each answer given: `agent`, `question`, `option`, a `probability` of 1, and `weight`.
     `demographics` names the columns of `table()` that the condition of that name shows. `known` has each person's
     other answers in words, by what they are about. `roles` says how each column of the file was read.
+    `untold` has further attributes by `agent`, for splitting results, which are in no persona.
     """
 
     personas: list[Persona]
@@ -33,6 +34,7 @@ class People:
     weights: pd.Series
     known: dict[str, dict[str, str]] = field(default_factory=dict)
     roles: dict[str, str] = field(default_factory=dict)
+    untold: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def __len__(self) -> int:
         return len(self.personas)

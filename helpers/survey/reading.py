@@ -50,6 +50,9 @@ def read_people(
         people = from_sheet(
             sheet, questions, twin.DEMOGRAPHICS if demographics is None else demographics, weight, known
         )
+        scores = {c.title: c.cells for c in sheet.columns if c.title in twin.SCORES.values()}
+        untold = pd.DataFrame(scores, index=[f"Person {pid}" for pid in sheet.columns[0].cells])
+        people = replace(people, untold=untold.drop(columns=people.demographics, errors="ignore"))
     elif (path := shipped_or_own(path, "casts")).is_dir():
         people = from_cast(read_cast(path), demographics, questions)
     else:
