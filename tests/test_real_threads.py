@@ -53,6 +53,8 @@ def test_a_thread_is_its_post_and_the_first_reply_of_each_other_person(name):
     [
         ("author,text\nann,Hello\n", "thread or thread id"),
         ("thread,text\n1,Hello\n,Hi\n", "row 3: it names no thread"),
+        ("thread,text\n1,Hello\nn/a,Hi\n", "row 3: it names no thread"),
+        ("thread,text\n#REF!,Hello\n1,Hi\n", "row 2: it names no thread"),
         ("thread,text\n1,Hello\n2,Hi\n", "has a reply by another person"),
     ],
 )

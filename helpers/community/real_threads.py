@@ -1,5 +1,6 @@
 """People's threads, read from a table."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def read_threads(path: str | Path) -> list[RealThread]:
     table.report(used=COLUMNS)
     by_thread: dict[str, list[Row]] = {}
     for row, screened in zip(table, table.screened(keep=["thread", "text"]), strict=True):
-        if not row["thread"]:
+        if row.blank("thread") or re.fullmatch(r"#[A-Z/0]+[!?]", row["thread"]):  # as a spreadsheet's #REF!
             raise row.error("it names no thread. Give every row its thread, or remove the row.")
         if len(row["text"]) > MAX_LENGTH:
             raise row.error(f"the text is over the limit of {MAX_LENGTH:,} characters. Shorten or remove it.")
