@@ -14,11 +14,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from helpers import start
+from helpers import from_notebook, start
 from helpers.models import load_model, load_sensor
 from helpers.models.loading import EYE
-from helpers.streets import load_sites, make_scales, rate_by_encoder, rate_pictures
-from helpers.streets.ratings.raters import ENCODER
+from helpers.streets import load_sites, make_scales
+from helpers.streets.seeing import ENCODER
 from tests.scripted import Forgetful
 
 ATTRIBUTES = ["safety", "liveliness"]
@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("photos", type=Path)
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--sample", type=int, default=6, help="photos on which the eye is timed")
-    args = parser.parse_args()
+    args, rating = parser.parse_args(), from_notebook("05")
     with tempfile.TemporaryDirectory() as scratch:
         rater, scales = start("rating_speed", model="blind", out=scratch).agent(), make_scales(ATTRIBUTES)
         sizes = {"first": 1, "sample": args.sample, "all": args.count}
@@ -55,10 +55,10 @@ def main() -> None:
         encoder, eye = load_sensor(ENCODER, "encode", journal=Forgetful()), load_model(EYE, journal=Forgetful())
 
         def by_encoder(folder: str) -> None:
-            rate_by_encoder([rater], load_sites(folders[folder]).pictures(), scales, encoder)
+            rating.rate_by_encoder([rater], load_sites(folders[folder]).pictures(), scales, encoder)
 
         def by_eye(folder: str) -> None:
-            rate_pictures([replace(rater, eye=eye)], load_sites(folders[folder]).pictures(), scales)
+            rating.rate_pictures([replace(rater, eye=eye)], load_sites(folders[folder]).pictures(), scales)
 
         by_encoder("first")
         fast = processor_seconds(lambda: by_encoder("all")) / args.count

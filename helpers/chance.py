@@ -25,10 +25,19 @@ def raised(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
     return {name: weight / total for name, weight in weights.items()}
 
 
+def log_odds(chance: float) -> float:
+    """Kept within a thousand to one, so that no single answer is final."""
+    clipped = min(max(chance, 1e-3), 1 - 1e-3)
+    return math.log(clipped / (1 - clipped))
+
+
 def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
     """Turn separately asked chances into one distribution, in proportion to odds ** sharpness."""
-    clipped = {name: min(max(p, 1e-3), 1 - 1e-3) for name, p in chances.items()}
-    scores = {name: sharpness * math.log(p / (1 - p)) for name, p in clipped.items()}
+    return by_scores({name: sharpness * log_odds(chance) for name, chance in chances.items()})
+
+
+def by_scores(scores: Mapping[str, float]) -> dict[str, float]:
+    """A distribution in proportion to exp(score)."""
     weights = {name: math.exp(score - max(scores.values())) for name, score in scores.items()}
     return {name: weight / math.fsum(weights.values()) for name, weight in weights.items()}
 

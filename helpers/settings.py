@@ -11,6 +11,7 @@ from helpers.errors import InputError
 
 # The most that a count of each name may be, in any notebook or function. docs/formats.md lists them.
 MOST = {
+    "shuffles": 1_000,
     **dict.fromkeys(("runs", "trials", "seeds", "what_if_seeds", "interviews", "rounds", "turns", "coins"), 1_000),
     **dict.fromkeys(("recall", "recalls", "reads", "window", "ablate", "crowd_walkers"), 1_000),
     **dict.fromkeys(("count", "personas", "members", "what_if_readers", "agents", "steps", "max_steps"), 10_000),

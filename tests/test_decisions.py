@@ -68,3 +68,15 @@ def test_a_prompt_holds_all_that_k_asks_for_whole(texts, k):
 def test_an_agents_field_of_the_wrong_kind_is_refused_at_once(field):
     with pytest.raises(InputError, match=f"{next(iter(field))} is"):
         study_of(lambda call: None).agent(**field)
+
+
+def test_several_answers_about_an_option_are_joined_by_their_weights():
+    people = start("balance", model="blind").agents(
+        CAST[:1], scripted(lambda call: {"yes": len(call.prompt.text), "no": 1})
+    )
+    one, four, nine = (people[0].choose(text, ["yes", "no"]) for text in ("a", "abcd", "abcdefghi"))
+    (made,) = people.balance([{"park": [one, nine], "cafe": [four, one]}], weights=[1, 0.5])
+    assert made.chances == pytest.approx({"park": 3 / 4, "cafe": 4 / 5}) and made.all_asked["cafe"] == [four, one]
+    assert made.drawn_by == pytest.approx({"park": 3 / 7, "cafe": 4 / 7}, abs=1e-5)
+    with pytest.raises(InputError, match="one for each of the weights"):
+        people.balance([{"park": [one]}], weights=[1, 0.5])

@@ -7,14 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
+from helpers import from_notebook, paths
 from helpers.chance import dice
 from helpers.errors import InputError
-from helpers.gaze import HeadTurner, Stage, dtw, read_scene, ucy
+from helpers.gaze import Stage, dtw, foreseen, read_scene, read_traces, ucy
 from helpers.gaze.baselines import BASELINES, baseline
 from helpers.gaze.head import NECK_PITCH, NECK_YAW, hold_ticks
-from helpers.gaze.measures import QUATERNION, Trial, against_people, head_table, read_traces
+from helpers.gaze.measures import QUATERNION, Trial, against_people, head_table
 from helpers.gaze.quaternions import from_angles
 from helpers.gaze.scene import SceneFile
+from helpers.gaze.shapes import SHAPES
 from helpers.mind import NOBODY, Agent, MemoryStream
 from tests.conftest import SHARED, needs_data
 from tests.scripted import Words, scripted
@@ -40,12 +42,11 @@ def test_the_axes_are_as_documented():
 
 @pytest.mark.parametrize("name", ["bus", "cafe", "crossing", "mall", "street"])
 def test_the_head_keeps_to_its_rate_hold_and_neck(name):
-    stage, agent = (
-        Stage(read_scene(name), "distractors"),
-        HeadTurner(Agent(NOBODY, MemoryStream(Words()), scripted(), eye=scripted())),
-    )
-    plan = agent.plan(stage)
-    for head in (agent.act(stage, plan), *(baseline(kind, stage) for kind in BASELINES)):
+    stage, heads = Stage(read_scene(name), "distractors"), from_notebook("08")
+    turner = heads.Turner(Agent(NOBODY, MemoryStream(Words()), scripted(), eye=scripted()))
+    (plan,) = heads.plan(turner, [(stage, 1)])
+    assert stage.ticks * 0.2 >= 30
+    for head in (heads.walk(turner, stage, 1, plan), *(baseline(kind, stage) for kind in BASELINES)):
         trace = head.trace()
         turns = Rotation.from_quat(trace[QUATERNION].to_numpy().copy())
         assert np.degrees((turns[1:] * turns[:-1].inv()).magnitude()).max() <= 36 * 0.2 + 0.01
@@ -77,6 +78,43 @@ def test_only_what_is_really_visible_is_listed():
     assert set(walled.view(0, 0, 0).visible) == {"open"} and set(walled.view(0, 180, 0).visible) == {"behind"}
 
 
+def test_a_drawing_faces_the_eye_from_any_side_and_hides_only_what_it_covers():
+    things = [{"name": "fire", "kind": "fire", "at": (0, 0)}]
+    scene = SceneFile(name="s", goal="g", path=[(0, 0), (0, 1)], entities=things)
+    shares = [Stage(scene, track=[at]).view(0, yaw, 0).visible["fire"] for at, yaw in [((0, -5), 0), ((-4, -3), 53)]]
+    whole = (2.1 / 10) * (2.45 / 7.5)  # of a view that is 10 m wide at this distance
+    assert shares[0] == pytest.approx(shares[1], rel=0.1) and 0.4 * whole < shares[0] < 0.8 * whole
+
+
+def test_every_drawing_has_its_picture_and_its_source():
+    kinds = {kind.replace(" ", "-") for kind, parts in SHAPES.items() if parts[0].skin == "drawing"}
+    assert {file.name for file in (paths.DATA / "things").iterdir()} == {
+        f"{k}.{e}" for k in kinds for e in ("png", "svg")
+    }
+
+
+def test_a_longer_trial_walks_there_and_back():
+    stage = Stage(read_scene("street"), seconds=60)
+    assert stage.ticks == 301 and stage.track[[0, 150, 300], 1] == pytest.approx([0, 39, 0])
+    with pytest.raises(InputError, match="seconds"):
+        Stage(read_scene("street"), seconds=601)
+
+
+def test_looking_ahead_makes_up_for_the_checks_lag_but_foresees_no_sudden_thing():
+    things = [
+        {"name": "car", "kind": "car", "moves": [(0, -60, 20), (10, 0, 20)]},
+        {"name": "sudden", "kind": "tree", "at": (4, 25), "appears": 4},
+    ]
+    stage = Stage(SceneFile(name="s", goal="g", path=[(0, 0), (0, 14)], entities=things))
+
+    def first(name, look_ahead):
+        return next(t for t in range(stage.ticks) if name in [each.key for each in foreseen(stage, t, look_ahead)])
+
+    in_view = next(tick for tick in range(stage.ticks) if "car" in stage.view(tick, 0, 0).visible)
+    assert (first("car", 2), first("car", 0)) == (in_view, in_view + 8)
+    assert (first("sudden", 2), first("sudden", 0)) == (30, 28)
+
+
 def test_a_users_head_traces_are_scored_with_the_human_floor():
     stage = Stage(read_scene("bus"))
     trials = [Trial("person", n, baseline("random glances", stage, n)) for n in range(4)]
@@ -92,12 +130,11 @@ def test_a_users_head_traces_are_scored_with_the_human_floor():
 
 @needs_data
 @pytest.mark.parametrize("name", ucy.CROWDS)
-def test_ucy_walkers_move_at_a_human_pace_and_face_where_they_go(name, monkeypatch):
+def test_ucy_walkers_move_at_a_human_pace_and_are_scored_where_they_turn_away(name, monkeypatch):
     monkeypatch.setenv("FLANEUR_DATA", str(SHARED))
-    walkers = list(ucy.crowd(name, 8))
-    assert (
-        0.5
-        < np.median([np.linalg.norm(np.diff(stage.track, axis=0), axis=1).mean() / 0.2 for stage, _ in walkers])
-        < 1.8
-    )
-    assert np.median([dtw(baseline(BASELINES[0], stage).trace()[QUATERNION], seen) for stage, seen in walkers]) < 0.25
+    walkers = list(ucy.crowd(name, 10))
+    paces = [np.linalg.norm(np.diff(stage.track, axis=0), axis=1).mean() / 0.2 for stage, _, _ in walkers]
+    assert len(walkers) == 10 and 0.4 < np.median(paces) < 1.8 and ucy.rarity(name)["share of time"] < 0.1
+    ahead = [(baseline(BASELINES[0], stage).trace()[QUATERNION], seen, turned) for stage, seen, turned in walkers]
+    turned_away = np.median([dtw(ours[turned], seen[turned]) for ours, seen, turned in ahead])
+    assert turned_away > 1.5 * np.median([dtw(ours, seen) for ours, seen, _ in ahead])

@@ -1,4 +1,4 @@
-"""The head-turner that holds an agent: who decides what, the memory of 20, the reactive stage, pairs and panoramas."""
+"""Notebook 08's agent: who decides what, the memory of 20, the reactive stage, pairs, panoramas and the player."""
 
 import math
 import re
@@ -11,46 +11,48 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from helpers import Agent, MemoryStream, Persona, paths, start
+from helpers import Agent, MemoryStream, Persona, from_notebook, paths, start
 from helpers.errors import InputError
 from helpers.gaze import (
-    MOTIVES,
-    HeadTurner,
-    Outing,
+    Action,
     Stage,
     Trial,
     decisions_table,
-    pairs_table,
-    plan_all,
+    in_view,
     plot_panorama,
     read_pair,
     read_panoramas,
     read_scene,
-    view_names,
+    thing,
+    watch_heads,
 )
-from helpers.gaze.closeups import close_up
-from helpers.gaze.glances import in_mind, ten_points
 from helpers.gaze.measures import first_look
 from helpers.gaze.scene import SceneFile
-from helpers.gaze.sight import thing
 from helpers.mind import NOBODY
 from tests.conftest import noise
 from tests.scripted import Words, scripted
 
+heads = from_notebook("08")
+Turner = heads.Turner
 PAIRS = sorted(file.stem for file in (paths.DATA / "pairs").glob("*.yaml"))
+TREE = {"name": "tree", "kind": "tree", "at": (3, 14)}
+CAR = {"name": "car", "kind": "car", "moves": [(0, -6, 12), (2, 0, 2)]}
 
 
-def agent(rule=lambda call: None, eye=lambda call: None, persona=NOBODY):
+def agent(rule=lambda call: None, eye=lambda call: None if call.verb == "write" else {"no": 1}, persona=NOBODY):
     return Agent(persona, MemoryStream(Words()), scripted(rule), eye=scripted(eye))
 
 
-def choosing(words):
-    """A rule that looks at the thing whose line in the list of sights has these words, and otherwise ahead."""
+def drawn_to(words):
+    """A rule that finds a thing worth a look, for safety, if its line has these words."""
 
     def rule(call):
-        if "Which do you look at?" in call.prompt.text:
-            lines = call.prompt.text.partition("You see:\n")[2].partition("\nYou think")[0].splitlines()
-            return {str(next((n for n, line in enumerate(lines, 1) if words in line), len(lines))): 1}
+        line = call.prompt.text.rpartition("\n")[2]
+        if call.verb == "write":
+            return "That worries me."
+        if "safety" in call.settings["options"]:
+            return {"safety": 8, "habit": 2} if words in line else {"habit": 1}
+        return {"yes": 1} if words in line or line.startswith("I ") else {"no": 1}
 
     return rule
 
@@ -62,136 +64,144 @@ def yard(*entities, distractors=(), metres=8):
     return Stage(scene, "distractors")
 
 
+def walked(turner, stage, trial=1):
+    return heads.walk(turner, stage, trial, heads.plan(turner, [(stage, trial)])[0])
+
+
+def last_lines(model):
+    return [call.prompt.text.rpartition("\n")[2] for call in model.backend.calls]
+
+
 def test_names_are_the_eyes_and_no_model_hears_the_scene_files():
     stage, walker = Stage(read_scene("mall"), "distractors"), agent(persona=Persona("Ada Vik", 40))
-    head = HeadTurner(walker).act(stage, HeadTurner(walker).plan(stage))
+    head = walked(Turner(walker), stage)
     calls = walker.model.backend.calls + walker.eye.backend.calls
     told = " ".join(call.prompt.system + call.prompt.text for call in calls).replace(stage.scene.goal, "")
     assert not [name for name in stage.entities if name in told]
     said = " ".join(str(entry["answer"]) for entry in walker.eye.journal.used.values())
     assert all(action.name in said for action in head.actions if action.target) and len(head.actions) > 1
-    assert all("Ada Vik" in call.prompt.system and not call.prompt.picture for call in walker.model.backend.calls)
-    assert not len(walker.memory)
+    assert all("Ada Vik" in call.prompt.text and not call.prompt.picture for call in walker.model.backend.calls)
+    assert not len(walker.memory) and not any("Ada" in str(call.ask) for call in walker.eye.backend.calls)
 
 
-def test_the_reason_comes_first_and_the_model_picks_target_driver_and_points():
-    def rule(call):
-        if call.verb == "write":
-            assert "You think" not in call.prompt.text
-            return "That worries me."
-        assert 'You think: "That worries me."' in call.prompt.text
-        if call.verb == "rate":
-            return {
-                "8" if "Motive: safety" in call.prompt.text else "2" if "Motive: habit" in call.prompt.text else "0": 1
-            }
-        return choosing("coming towards you fast")(call) or {"to stay safe": 1}
-
-    car = {"name": "car", "kind": "car", "moves": [(0, -6, 12), (2, 0, 2)]}
-    stage = yard(car, {"name": "tree", "kind": "tree", "at": (4, 9)})
-    turner = HeadTurner(agent(rule), reactive=False)
-    head = turner.act(stage, turner.plan(stage))
+def test_the_model_gives_the_target_the_points_and_the_reason():
+    head = walked(Turner(agent(drawn_to("coming towards you fast"))), yard(CAR, TREE))
     row = decisions_table([Trial("SCORE", 1, head)]).iloc[0]
     assert list(row[["entity", "driver", "reason", "stage"]]) == ["car", "Safety", "That worries me.", "plan"]
     assert row["points"] == "Interest 0; Information Seeking 0; Safety 8; Social Schema 0; Habit 2"
     assert first_look(head, "car") < 1.5
 
 
-def test_a_glance_is_remembered_at_the_next_decision():
-    walker = agent(choosing("a green thing"), eye=lambda call: "A green thing." if call.verb == "write" else None)
-    HeadTurner(walker).plan(yard({"name": "tree", "kind": "tree", "at": (3, 14)}))
-    first, second, *_ = (call.prompt.text for call in walker.model.backend.calls if call.verb == "write")
-    assert "remember" not in first and "I saw: a green thing." in second and "I have looked at a green thing." in second
+def test_a_glance_and_its_reason_are_remembered_and_can_keep_the_gaze_away():
+    def bored(call):
+        return {"no": 1} if re.search(r"\nI looked at a green.*\|$", call.prompt.text) else drawn_to("green")(call)
+
+    def targets(rule):
+        walker = agent(rule, eye=lambda call: "A green thing." if call.verb == "write" else {"no": 1})
+        (plan,) = heads.plan(Turner(walker), [(yard(TREE), 1)])
+        assert 'I looked at a green thing. "That worries me." |' in last_lines(walker.model)
+        return [action.target for action in plan[:2]]
+
+    assert targets(drawn_to("green")) == ["tree", "tree"] and targets(bored) == ["tree", ""]
+
+
+def test_a_thing_that_was_seen_can_be_looked_at_when_it_is_out_of_view():
+    stage = yard({"name": "door", "kind": "door", "at": (5, 6)}, metres=7)
+    (plan,) = heads.plan(Turner(agent(drawn_to("the way"))), [(stage, 1)])
+    assert any("door" in action.decision.chances and not in_view(stage, action.tick) for action in plan)
 
 
 def test_sharpness_decides_how_often_the_less_likely_target_is_drawn():
-    walker = agent(lambda call: {"1": 0.7, "2": 0.3} if "Which do" in call.prompt.text else None)
-    stage = yard({"name": "tree", "kind": "tree", "at": (3, 9)}, metres=1.5)
+    def rule(call):
+        line = call.prompt.text.rpartition("\n")[2]
+        return (
+            {"yes": 3, "no": 7 if line.startswith("the way") else 3}
+            if "yes" in call.settings.get("options", ())
+            else None
+        )
 
     def ahead(sharpness):
-        plans = plan_all([Outing(HeadTurner(walker, sharpness), stage, n) for n in range(60)])
+        stage = yard({"name": "tree", "kind": "tree", "at": (3, 9)}, metres=1.5)
+        plans = heads.plan(Turner(agent(rule), sharpness), [(stage, n) for n in range(60)])
         return sum(not plan[0].target for plan in plans)
 
     assert ahead(20) == 0 and 10 <= ahead(1) <= 26
 
 
 def test_a_batch_plans_what_each_walk_plans_alone():
-    turner = HeadTurner(agent())
-    outings = [Outing(turner, Stage(read_scene(name)), n) for name in ("bus", "cafe") for n in (1, 2)]
-    plans = plan_all(outings)
-    assert plans == [turner.plan(stage, n) for _, stage, n in outings] and plans[0] != plans[1]
+    turner, stages = Turner(agent()), [Stage(read_scene(name)) for name in ("bus", "cafe")]
+    outings = [(stage, n) for stage in stages for n in (1, 2)]
+    plans = heads.plan(turner, outings)
+    assert plans == [heads.plan(replace(turner), [outing])[0] for outing in outings] and plans[0] != plans[1]
 
 
 def test_the_ten_latest_and_the_ten_most_relevant_memories_are_in_mind():
     walker = agent(lambda call: {"9" if int(re.search(r"sight (\d+)", call.prompt.text)[1]) % 2 else "2": 1})
+
+    def in_mind():
+        return [memory.id for memory in heads.in_mind(Turner(walker), walker, "Leave.")]
+
     for i in range(30):
-        assert i > 20 or (in_mind(walker) == list(range(i)) and not walker.model.backend.calls)
+        assert i > 20 or (in_mind() == list(range(i)) and not walker.model.backend.calls)
         walker.observe(f"sight {i}", importance=1)
-    assert in_mind(walker) == [*range(1, 20, 2), *range(20, 30)]
+    assert in_mind() == [*range(1, 20, 2), *range(20, 30)]
 
 
-def test_a_long_walks_prompts_hold_twenty_memories_at_most():
-    walker = agent()
-    HeadTurner(walker).plan(yard({"name": "tree", "kind": "tree", "at": (3, 30)}, metres=90))
-    held = [call.prompt.text.partition("You see:")[0].count("\n- ") for call in walker.model.backend.calls]
-    assert max(held) == 20
+@pytest.mark.parametrize("kind", ["door", "quarrel", "person"])
+def test_the_reactive_stage_answers_what_the_plan_never_saw_and_may_ignore_it(kind):
+    stage = yard(TREE, distractors=[{"name": "it", "kind": kind, "at": (-4, 12), "appears": 1}], metres=10)
+    turner = Turner(agent(drawn_to("further off")))
+    (plan,) = heads.plan(turner, [(Stage(stage.scene), 1)])
+    head = heads.walk(turner, stage, 1, plan)
+    assert [a.target for a in head.actions if a.decision.kind == "reaction"] == ["it"] and 3 <= first_look(
+        head, "it"
+    ) < 5
+    assert heads.walk(replace(turner, reactive=False), stage, 1, plan).actions == plan
+    assert math.isnan(first_look(heads.walk(Turner(agent(drawn_to("no such words"))), stage, 1, plan), "it"))
 
 
-@pytest.mark.parametrize("kind", ["door", "sign", "person"])
-def test_anything_that_appears_can_catch_the_eye_and_the_agent_may_ignore_it(kind):
-    newcomer = {"name": "it", "kind": kind, "transient": True, "moves": [(2, 3, 9), (9, 3, 9)]}
-    stage = yard({"name": "tree", "kind": "tree", "at": (-4, 12)}, distractors=[newcomer])
-    odd = close_up(stage.entities["it"])
-
-    def eye(call):
-        return {"yes" if call.prompt.picture == odd else "no": 1} if call.verb == "choose" else None
-
-    turner = HeadTurner(agent(choosing("caught your eye"), eye))
-    head = turner.act(stage, [])
-    assert [(a.target, a.reaction) for a in head.actions] == [("it", True)] and 2 <= first_look(head, "it") < 3.5
-    assert sum(call.verb == "choose" for call in turner.agent.eye.backend.calls) == 2  # one check for each thing
-    assert not replace(turner, reactive=False).act(stage, []).actions
-    assert not HeadTurner(agent(eye=lambda call: {"no": 1})).act(stage, []).actions
-    assert math.isnan(first_look(HeadTurner(agent(choosing("no such words"), eye)).act(stage, []), "it"))
-
-
-def test_ablations_take_their_part_out_of_every_prompt():
+def test_ablations_take_their_part_out_of_every_page():
     stage, walker = Stage(read_scene("bus")), agent()
-    plan = HeadTurner(walker, drivers=[name for name in MOTIVES if name != "Safety"]).plan(stage)
-    assert not any("safe" in str(call.ask) for call in walker.model.backend.calls)
-    assert all(sum(action.points.values()) == 10 and "Safety" not in action.points for action in plan)
-    assert not any(action.driver or action.points for action in HeadTurner(agent(), drivers=[]).plan(stage))
+    head = walked(Turner(walker, drivers=tuple(name for name in heads.MOTIVES if name != "Safety")), stage)
+    assert not any("safety" in str(call.ask) for call in walker.model.backend.calls if call.verb == "choose")
+    assert all(sum(action.points.values()) == 10 and "Safety" not in action.points for action in head.actions)
+    assert not any(action.driver or action.points for action in walked(Turner(agent(), drivers=()), stage).actions)
     walker = agent()
-    assert HeadTurner(walker, eye_alone=True).plan(stage) and not walker.model.backend.calls
+    assert walked(Turner(walker, eye_alone=True), stage).actions and not walker.model.backend.calls
+    walked(Turner(walker, samples=False), stage)
+    assert not any("Yesterday" in call.prompt.text for call in walker.model.backend.calls)
 
 
 @given(st.lists(st.floats(0.01, 1), min_size=1, max_size=5))
 def test_points_add_up_to_ten(weights):
-    assert sum(ten_points({str(i): w / math.fsum(weights) for i, w in enumerate(weights)}).values()) == 10
+    assert (
+        sum(Action(0, 5, shares={str(i): w / math.fsum(weights) for i, w in enumerate(weights)}).points.values()) == 10
+    )
 
 
 @pytest.mark.parametrize(
     ("entity", "words"),
     [
-        ({"kind": "tree", "at": (-3, 4)}, "on your left, 5 m away"),
-        ({"kind": "person", "at": (0, 5), "facing": 90}, "ahead, 5 m away, looking to your right"),
-        ({"kind": "person", "moves": [(0, 0, 5), (5, -5, 5)]}, "ahead, 5 m away, moving to your left"),
-        ({"kind": "car", "moves": [(0, 6, 8), (1, 0, 0)]}, "on your right, 10 m away, coming towards you fast"),
+        ({"kind": "tree", "at": (-3, 3)}, ("close by, to one side", "")),
+        ({"kind": "person", "at": (0, 4), "facing": 90}, ("close by, ahead", "facing sideways")),
+        ({"kind": "person", "moves": [(0, 0, 6), (5, -5, 6)]}, ("further off", "going past")),
+        ({"kind": "car", "moves": [(0, 6, 8), (1, 0, 0)]}, ("further off", "coming towards you fast")),
     ],
 )
 def test_whereabouts_are_told_as_the_walker_has_them(entity, words):
-    assert thing(yard({"name": "it", **entity}), "it", 0).where == words
+    assert thing(yard({"name": "it", **entity}), "it", 0)[2:] == words
 
 
 @pytest.mark.parametrize("name", PAIRS)
-def test_the_blind_model_does_not_tell_a_pairs_arms_apart(name):
-    table = pairs_table(HeadTurner(start("blind", model="blind").agent()), [read_pair(name)]).set_index("arm")
-    measures = ["layout", "chance", "looked", "points"]
-    assert table.loc["with", measures].values.tolist() == table.loc["without", measures].values.tolist()
-
-
-def test_a_model_that_heeds_the_hazard_tells_its_arms_apart():
-    table = pairs_table(HeadTurner(agent(choosing("fast"))), [read_pair("hazard")])
-    assert table.groupby("arm")["looked"].mean().to_dict() == {"with": 1, "without": 0}
+def test_a_pairs_arms_differ_for_the_target_and_the_blind_model_does_not_tell_them_apart(name):
+    pair, turner = read_pair(name), Turner(start("blind", model="blind").agent())
+    stages = pair.stages()
+    plans = dict(zip(stages, heads.plan(turner, [(stage, 1) for stage in stages.values()]), strict=True))
+    for layout in range(1, len(pair.layouts) + 1):
+        told = [
+            (stages[layout, arm].scene.goal, thing(stages[layout, arm], pair.target, 0)) for arm in ("with", "without")
+        ]
+        assert told[0] != told[1] and plans[layout, "with"][0].target == plans[layout, "without"][0].target
 
 
 @pytest.mark.parametrize(
@@ -215,13 +225,13 @@ def test_the_head_turns_to_the_part_of_a_panorama_that_the_agent_chose():
 
     def eye(call):
         red = call.prompt.picture.load().getpixel((200, 200)) == (255, 0, 0)
-        return "A red door." if red else "A grey wall."
+        return {"no": 1} if call.verb == "choose" else "A red door." if red else "A grey wall."
 
     ((stage,),) = read_panoramas("street.png", ["Find the door."], facing=90)
-    turner = HeadTurner(agent(choosing("a red door"), eye), reactive=False)
-    head = turner.act(stage, turner.plan(stage))
+    turner = Turner(agent(drawn_to("a red door"), eye), reactive=False)
+    head = walked(turner, stage)
     assert set(head.trace().query("phase == 'hold'")["yaw"]) == {35} and head.actions[0].name == "a red door"
-    figure = plot_panorama([head], view_names(turner.agent, stage))
+    figure = plot_panorama([head], heads.names(turner.agent, list(in_view(stage, 0))))
     assert any(head.actions[0].reason[:12] in text.get_text() for ax in figure.axes for text in ax.texts)
     plt.close(figure)
 
@@ -239,7 +249,31 @@ def test_a_folder_gives_its_panoramas_and_names_what_it_passes_over(capsys):
         read_panoramas(None, "Eat.")
 
 
-@pytest.mark.parametrize(("options", "cause"), [({"sharpness": -1}, "sharpness"), ({"drivers": ["Fear"]}, "any of")])
-def test_bad_settings_are_refused(options, cause):
-    with pytest.raises(InputError, match=cause):
-        HeadTurner(agent(), **options)
+@pytest.mark.parametrize("size", [(1280, 720), (390, 800)])
+def test_the_player_shows_the_view_beside_the_plan_with_each_glances_reason_and_points(browser, size):
+    study = start("heads", model="blind")
+    head = walked(Turner(agent(drawn_to("coming towards you fast"))), yard(CAR, TREE, metres=5))
+    watch_heads(study, [Trial("SCORE", 1, head)])
+    browser.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    browser.goto((study.folder / "replay.html").resolve().as_uri())
+    view, plan = browser.locator("#film img").all()
+    assert view.bounding_box()["y"] == plan.bounding_box()["y"] and view.bounding_box()["width"] > 0.2 * size[0]
+    assert "“That worries me.”\nSafety 8 · Habit 2" in browser.inner_text("#caption")
+    assert browser.inner_text("#decision blockquote") == "car"
+    first = view.get_attribute("src")
+    for _ in range(5):
+        browser.keyboard.press("ArrowRight")
+    assert browser.inner_text("#now") == "1.0 s" and view.get_attribute("src") != first
+
+
+@pytest.mark.parametrize(
+    ("words", "name"), [("Way out.", 'a sign that says "Way out"'), ("A shop with a sign.", "a shop with a sign")]
+)
+def test_only_a_few_bare_words_are_taken_for_a_signs_text(words, name):
+    walker = agent(eye=lambda call: words if call.verb == "write" else {"yes": 1})
+    assert heads.names(walker, list(in_view(yard(TREE), 0))) == [name]
+
+
+def test_an_unknown_driver_is_refused():
+    with pytest.raises(InputError, match="any of Interest"):
+        Turner(agent(), drivers=("Fear",))

@@ -212,7 +212,9 @@ def test_recorded_perception_comes_out_the_same_from_the_photos(monkeypatch):
 @pytest.mark.live(SMALL, EYE, EMBEDDER, "facebook/detr-resnet-50")
 def test_notebook_02_goes_from_pixels_to_a_walk(monkeypatch):
     monkeypatch.setenv("FLANEUR_DATA", str(SHARED))
-    assert flaneur("run", "02", mode="fresh", model=SMALL, start_at="1G", steps=1, runs=1, interviews=0) == 0
+    assert (
+        flaneur("run", "02", mode="fresh", model=SMALL, start_at="1G", steps=1, runs=1, interviews=0, encoder=None) == 0
+    )
     run = json.loads(Path("runs/02_street_trials/run.json").read_text())
     assert run["calls"]["replayed"] == 0 and "facebook/detr-resnet-50" in run["models"]
     assert pd.read_csv("runs/02_street_trials/walks.csv")["path"].tolist() == ["1G-G"]

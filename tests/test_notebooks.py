@@ -59,8 +59,9 @@ def replayed(tmp_path_factory):
 
 
 def words(notebook):
+    """What the outputs say. A picture's bytes may differ between machines, so they are left out."""
     return [
-        output.get("data", {}).get("text/html") or output.get("text")
+        re.sub(r"base64,[\w+/=]+", "", output.get("data", {}).get("text/html") or output.get("text", ""))
         for cell in notebook.cells
         for output in cell.get("outputs", [])
     ]
@@ -98,7 +99,8 @@ def test_the_recorded_studies_show_what_the_docs_say(replayed):
     def table(number, name):
         return pd.read_csv(replayed(number) / f"{name}.csv")
 
-    walks, page = table("04", "walks").groupby("condition"), (paths.ROOT / "docs" / "benchmarks.md").read_text("utf-8")
+    page = (paths.ROOT / "docs" / "benchmarks.md").read_text("utf-8")
+    walks = table("04", "walks").query("not layout.str.startswith('signposted')").groupby("condition")
     assert f"in {walks['found'].sum()['personas']} of {walks.size()['personas']} runs" in page
     controls = walks["steps"].mean().drop(["personas", "blind model"])
     assert len(controls) == 4 and all(f"{steps:.1f}" in page for steps in controls)
@@ -173,8 +175,8 @@ def own_files():
         ("01", {"preset": "cs222", "threshold": 120}),
         ("02", {"steps": 3, "runs": 1, "novel_only": "true", "recall": 2}),
         ("03", {"count": 1, "recipe": "community"}),
-        ("04", {"personas": "cast.csv", "runs": 2, "size": 3, "max_steps": 12}),
-        ("04", {"personas": 0, "runs": 1, "other_target": ""}),
+        ("04", {"personas": "cast.csv", "runs": 2, "size": 3, "max_steps": 12, "shuffles": 1, "encoder": "noise"}),
+        ("04", {"personas": 0, "runs": 1, "other_target": "", "shuffles": 0, "encoder": "None"}),
         (
             "05",
             {
@@ -185,6 +187,7 @@ def own_files():
                 "personas": 0,
                 "eye": "openai:mock",
                 "detector": "None",
+                "encoder": "None",
             },
         ),
         (
@@ -195,6 +198,7 @@ def own_files():
                 "memory": "true",
                 "compare": "false",
                 "attributes": "boring",
+                "encoder": "blind",
             },
         ),
         (

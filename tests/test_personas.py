@@ -1,13 +1,20 @@
 import pytest
 
+from helpers import from_notebook
 from helpers.errors import InputError
-from helpers.mind import Persona, backstories, choose_cast, draw_people, write_cast
+from helpers.mind import Persona, backstories, choose_cast, draw_people
 from helpers.models import load_model
 from tests.scripted import scripted
+
+write_cast = from_notebook("03").write_cast
 
 
 def writer(call):
     """A model with a few names, whose first backstory for anyone gives a wrong age."""
+    if call.verb == "choose":
+        return {"water": 1}
+    if "Why?" in call.prompt.text:
+        return '"It just is."'
     text, (_, i, attempt) = call.prompt.text, call.settings["replicate"]
     if "surname" in text:
         return f"Sure, the name is **Name{'abcdefghij'[i]} Lee**." if attempt else "Ann Lee"
@@ -18,7 +25,7 @@ def writer(call):
 
 def test_a_written_cast_holds_the_models_words_alone_at_all_ages():
     model = scripted(writer)
-    cast = write_cast(4, model, ages={"6-9": 1, "80-85": 1}, genders={"woman": 1})
+    cast = write_cast(draw_people(4, ages={"6-9": 1, "80-85": 1}, genders={"woman": 1}), model)
     assert [p.name for p in cast] == ["Ann Lee", "Nameb Lee", "Namec Lee", "Named Lee"]
     assert {(p.backstory, p.traits) for p in cast} == {
         ("Bakes bread. Swims. Likes lanes.", ("kind", "quick-witted", "stubborn"))
@@ -46,11 +53,16 @@ def test_a_small_cast_matches_its_census_and_follows_its_seed():
         {"recipe": "x"},
     ],
 )
-def test_a_wrong_census_is_refused_before_any_call(wrong):
-    model = scripted()
+def test_a_wrong_census_is_refused(wrong):
     with pytest.raises(InputError, match=r"genders|age band|education|recipe"):
-        write_cast(2, model, **wrong)
-    assert not model.backend.calls
+        draw_people(2, **wrong)
+
+
+def test_the_model_chooses_each_taste_among_those_that_are_left():
+    cast = write_cast(draw_people(10), scripted(writer))
+    likes, fears = ([person.attributes[taste] for person in cast] for taste in ("likes", "fears"))
+    assert likes[0] == fears[1] == "streets with water (It just is)" and len(set(likes)) == 10
+    assert all(like != fear for like, fear in zip(likes, fears, strict=True))
 
 
 def test_a_relative_in_a_backstory_is_no_contradiction():

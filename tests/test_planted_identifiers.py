@@ -33,9 +33,9 @@ FILES = {
     "questions.yaml": "- {id: bus, column: Q3, text: Do you take the bus?, options: [No, Yes]}",
 }
 RUNS = {
-    "04": {"personas": "cast.xlsx", "runs": 1, "size": 2, "max_steps": 3, "other_target": ""},
+    "04": {"personas": "cast.xlsx", "runs": 1, "size": 2, "max_steps": 3, "other_target": "", "encoder": "noise"},
     "05": {"personas": "cast.csv", "photos": "photos", "human_ratings": "rated.csv", "attributes": "safety"}
-    | {"sight": "pixels", "eye": "openai:mock", "detector": None, "compare": False, "reasons": 1},
+    | {"sight": "pixels", "eye": "openai:mock", "detector": None, "encoder": None, "compare": False, "reasons": 1},
     "06": {"members": "cast.csv", "real_comments": "comments.csv", "rounds": 1, "reads": 1}
     | {"real_threads": "threads.csv", "voice_samples": 1, "what_if_seeds": 0, "compare": False, "judge": "blind"},
     "07": {"cast": "cast.csv", "days": 1, "until": "10:45"},

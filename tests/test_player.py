@@ -67,7 +67,7 @@ def walked(study, photos=PHOTOS, size=3):
         return {"yes" if call.prompt.picture.checksum in sides else "no": 1}
 
     def wary(call):
-        return {"yes": 1 if "I came to" in call.prompt.text else 20, "no": 4} if call.verb == "choose" else None
+        return {"yes": 1 if "I searched" in call.prompt.text else 20, "no": 4} if call.verb == "choose" else None
 
     errand = Errand(grid_world(size, photos), Eyes(scripted(see)), "bakery", max_steps=12)
     agents = study.agents([Persona("Ada Vik", 40), Persona("Bo Lind", 51)], scripted(wary), preset=WALKING)
@@ -287,9 +287,9 @@ def test_walks_play_inside_a_notebook_and_open_a_decision_with_its_photos(study,
     assert text(page, "#now") == "step 2" and text(page, "blockquote") == f"{step.direction}, to {step.taken.node}"
     assert text(page, ".taken .draw b") == f"{row['drawn_by']:.0%}" == f"{step.taken.probability:.0%}"
     assert text(page, ".taken .model b") == f"{row['chance']:.0%}" != text(page, ".taken .draw b")
-    assert "by their odds, sharpened to the power 2" in text(page, ".how")
+    assert "by their odds, sharpened to the power 3" in text(page, ".how")
     assert page.locator(".prompt pre:not(.system)").first.text_content() == step.decision.prompt.text
-    assert AWKWARD in page.locator(".memories").first.text_content()
+    assert AWKWARD in page.locator(".question .note").nth(1).text_content()
     assert page.locator(".sign").count() == page.locator("figure img").count() == len(step.options)
     assert page.locator("figure img").first.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
     page.locator(".back").click()

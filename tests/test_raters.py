@@ -1,26 +1,22 @@
 """Agents as raters: the four ways, and their accounts."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 
-from helpers import Persona, start
+from helpers import Persona, from_notebook, start
 from helpers.errors import InputError
 from helpers.mind import NOBODY
 from helpers.models import Model, Picture, load_sensor
 from helpers.models.embeddings import pack
-from helpers.streets import (
-    explain,
-    make_scales,
-    rate_blended,
-    rate_by_encoder,
-    rate_descriptions,
-    rate_pictures,
-    remembering,
-    to_explain,
-)
+from helpers.streets import FEATURES, make_scales, remembering, to_explain
 from tests.scripted import Forgetful, Script, scripted, sensor
 
+rating = from_notebook("05")
+explain, rate_blended, rate_by_encoder = rating.explain, rating.rate_blended, rating.rate_by_encoder
+rate_descriptions, rate_pictures = rating.rate_descriptions, rating.rate_pictures
 CAST = [Persona("Edith", 79, group="older"), Persona("Noor", 14, group="younger"), NOBODY]
 PICTURES = {name: Picture(name, lambda: Image.new("RGB", (8, 8))) for name in ("lit", "dark", "dim")}
 LIGHT = {"lit": 0.9, "dark": 0.1, "dim": 0.5}
@@ -53,13 +49,13 @@ def figures(table, column="expected"):
     return table.pivot(index="agent", columns="scene", values=column)
 
 
-def test_a_persona_moves_the_eyes_half_of_a_blend_and_not_the_encoders(study):
+def test_a_persona_moves_the_eyes_part_of_a_blend_and_not_the_others(study):
     raters = study.agents(CAST, eye=scripted_eye())
     table = rate_blended(raters, PICTURES, SAFETY, sensor(encoder))
     assert figures(table, "by_eye").loc[["Edith", "Noor"], "lit"].tolist() == [1 + 9 * 0.45, 1 + 9 * 0.9]
     assert figures(table, "by_encoder").nunique().eq(1).all()
     assert figures(table, "by_encoder").iloc[0].is_monotonic_increasing  # dark, dim, lit
-    parts = table[["by_eye", "by_encoder"]]
+    parts = table[["by_eye", "by_encoder", "by_features"]]
     assert table["expected"].between(parts.min(axis=1) - 1e-3, parts.max(axis=1) + 1e-3).all()
     assert (figures(table).loc["Edith"] < figures(table).loc["Noor"]).all()
     assert (table["rating"] - table["expected"]).abs().max() < 1
@@ -76,9 +72,36 @@ def test_a_typed_question_and_its_ends_are_what_is_asked(study):
     model, seeing = scripted(lambda call: {"8": 1, "6": 1}), scripted_eye()
     rater = study.agent(CAST[1], model, eye=seeing)
     assert rate_descriptions([rater], {"lane": "A lane."}, NIGHT)["expected"].tolist() == [7]
-    assert "Would you walk here at {night}? 1 is never, and 10 is gladly." in model.backend.calls[0].prompt.text
+    assert model.backend.calls[0].prompt.text.endswith("A lane.\nWould you walk here at {night}? (1 never, 10 gladly):")
     assert rate_pictures([rater], PICTURES, NIGHT)["expected"].tolist() == [9.1, 1.9, 5.5]
     assert {call.prompt.text for call in seeing.backend.calls} == {"Would you walk here at {night}?"}
+
+
+def test_the_model_says_which_features_count_and_the_encoder_finds_them(study):
+    def lamps(call):
+        if call.prompt.picture:
+            return pack([(LIGHT[call.prompt.picture.checksum] - 0.5) / 40, 1, 0])
+        return pack(["street lamps" in call.prompt.text, 0, "street lamps" not in call.prompt.text])
+
+    def by_features(mark):
+        model = scripted(lambda call: {mark if call.prompt.text.endswith("street lamps:") else "5": 1})
+        table = rate_blended([replace(study.agent(eye=scripted_eye()), model=model)], PICTURES, SAFETY, sensor(lamps))
+        assert len(model.backend.calls) == len(FEATURES)
+        return table.set_index("scene")["by_features"]
+
+    assert by_features("9").idxmax() == by_features("1").idxmin() == "lit" and set(by_features("5")) == {5.5}
+
+
+def test_a_rater_has_its_most_important_memories_and_its_persona_on_the_page(study):
+    model = scripted()
+    rater = study.agent(Persona("Edith", 79, backstory="She hums {memories}."), model)
+    for number in range(10):
+        rater.observe(f"Sight {number}.", importance=10 - number)
+    for wording in (0, 1):
+        rate_descriptions([rater], {"lane": "A lane."}, SAFETY, wording)
+    first, second = (call.prompt.text for call in model.backend.calls)
+    assert "She hums {memories}." in first and "Sight 7." in first and "Sight 8." not in first
+    assert first.rpartition("\n")[0] == second.rpartition("\n")[0] and first != second
 
 
 def test_an_opposite_turns_the_scale_round(study):

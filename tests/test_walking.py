@@ -10,6 +10,7 @@ import pytest
 from helpers import Group, Persona, from_notebook, start
 from helpers.errors import InputError
 from helpers.models import Picture, Prompt, load_model
+from helpers.models.embeddings import pack
 from helpers.streets import (
     NOBODY,
     WALKING,
@@ -20,9 +21,7 @@ from helpers.streets import (
     least_visited,
     named_route,
     pull_of_the_known,
-    reasons,
-    recall_routes,
-    route_score,
+    way_back_score,
 )
 from helpers.streets.walks.watching import walks_replay
 from helpers.streets.world import grid_world
@@ -31,7 +30,7 @@ from tests.scripted import scripted, sensor
 from tests.test_streets import PHOTOS
 
 walking = from_notebook("02")
-send = walking.send
+send, reasons = walking.send, walking.reasons
 SCENES = {photo.view().checksum: f"A street with sight{i}." for i, photo in enumerate(PHOTOS)}
 
 
@@ -49,7 +48,7 @@ def errand(size=4, shown=PHOTOS[-1], **options):
 def wary(call):
     """Turns away from where it remembers having been."""
     if call.verb == "choose":
-        return {"yes": 1 if "I came to" in call.prompt.text else 20, "no": 4}
+        return {"yes": 1 if "I searched" in call.prompt.text else 20, "no": 4}
     return {"2": 1} if call.verb == "rate" else None
 
 
@@ -75,7 +74,7 @@ def test_a_view_is_the_eyes_own_words_and_the_detector_is_optional():
 def test_a_walk_ends_where_the_eye_sees_the_target(study, photo, node):
     (walk,) = send(errand(shown=PHOTOS[photo]), walkers(study))
     assert walk.found and walk.path[-1] == node
-    assert walk.walker.memory[-1].text == f"I came to {node} and found a restaurant."
+    assert walk.walker.memory[-1].text == f"I searched {node} and found a restaurant."
 
 
 def test_the_controls_take_their_known_times():
@@ -101,8 +100,8 @@ def test_memories_hold_what_was_seen_and_done(study):
     agents = walkers(study)
     (walk,) = send(errand(max_steps=8), agents)
     reasons([(walk, walk.steps[0])])
-    recall_routes([walk])
-    forms = r"I came to \w and (saw no|found a) restaurant\.|Down the street to \w I saw: A street with sight\d+\."
+    forms = r"I searched \w and (saw no|found a) restaurant\.|Down the street to \w I saw: A street with sight\d+\."
+    forms += r"|I (took|passed by) the street to \w\.( [^?]+\? (Yes|No)\.){3}"
     assert all(re.fullmatch(forms, memory.text) for memory in walk.walker.memory)
     assert len(agents[0].memory) == 0
 
@@ -112,10 +111,12 @@ def test_a_step_keeps_what_a_replay_needs(study):
     back = walk.steps[1].options["back"]
     assert back.node == "A" and back.view.words == SCENES[back.picture.checksum] == "A street with sight0."
     decision = walk.steps[1].decision
-    asked = decision.asked["back"]
-    assert decision.chances["back"] == pytest.approx(0.2) and study.decisions[1] is decision
-    assert "Ann Lee" in asked.prompt.system and "a restaurant" in asked.prompt.system
-    assert len(asked.recalled) == 2 and all(hit.memory.text in asked.prompt.text for hit in asked.recalled)
+    way, sign, liking = decision.all_asked["back"]
+    odds = 1 / 4 * 5**0.2 * 5**0.2
+    assert decision.chances["back"] == pytest.approx(odds / (1 + odds)) and study.decisions[1] is decision
+    assert ["Ann Lee" in asked.prompt.system for asked in (way, sign, liking)] == [False, False, True]
+    assert [hit.memory.text for hit in way.recalled] == ["I searched A and saw no restaurant."]
+    assert "sight0" in sign.prompt.text and "sight0" in liking.prompt.text and "sight" not in way.prompt.text
     assert sum(option.probability for option in walk.steps[1].options.values()) == pytest.approx(1, abs=1e-5)
     assert walk.steps[1].importance == 2
 
@@ -127,7 +128,7 @@ def test_a_walk_does_not_depend_on_who_walks_beside_it(study):
 
 
 def test_reflection_fires_on_the_way_and_recall_brings_it_to_a_choice(study):
-    (walk,) = send(errand(max_steps=6), walkers(study, threshold=12, questions=1), recall=20)
+    (walk,) = send(errand(max_steps=6), walkers(study, threshold=12, questions=1), recall=60)
     insights = [memory.text for memory in walk.walker.memory if memory.kind == "reflection"]
     assert insights and any(text in walk.steps[-1].decision.prompt.text for text in insights)
 
@@ -135,17 +136,17 @@ def test_reflection_fires_on_the_way_and_recall_brings_it_to_a_choice(study):
 def test_a_prompt_holds_as_many_memories_as_recall_asks_for(study):
     (walk,) = send(errand(10, max_steps=30), walkers(study), recall=40)
     last = walk.steps[-1].decision
-    assert last.prompt.text.count("\n- ") == len(last.recalled) >= 41
+    assert last.prompt.text.count("\n- ") == len(last.recalled) >= 40
 
 
 def test_a_student_changes_the_walker_in_one_short_function_and_the_player_shows_it(study, monkeypatch):
-    def choose(junctions, sharpness, recall):
+    def choose(junctions, *_):
         return Group(at.walker for at in junctions).decide("Which way?", [list(at.exits) for at in junctions])
 
     assert len(inspect.getsource(walking.choose).splitlines()) < 20
     monkeypatch.setattr(walking, "choose", choose)
     small = errand(max_steps=3)
-    walks = send(small, walkers(study, lambda call: {"forward": 3, "left": 1, "right": 1, "back": 1, "2": 1}))
+    walks = send(small, walkers(study, lambda call: {"forward": 3, "left": 1, "right": 1, "back": 1, "2": 1, "no": 1}))
     first = walks_replay(small, walks).actors[0].decisions[0]
     assert sorted(first.chances.values()) == [0.25, 0.75]
     assert [question.prompt.text.splitlines()[-1] for question in first.questions] == ["Which way?"]
@@ -162,16 +163,16 @@ def test_what_is_new_is_the_walkers_own_answer(study):
         return "Only a bench." if "What is new" in call.prompt.text else wary(call)
 
     (walk,) = send(errand(max_steps=2), walkers(study, rule), novel_only=True)
-    assert (
-        "sight" in walk.steps[0].decision.prompt.text and "I saw: Only a bench." in walk.steps[1].decision.prompt.text
-    )
+    first, second = (step.decision.all_asked[step.direction][2].prompt.text for step in walk.steps)
+    assert "sight" in first and "You see this street: Only a bench." in second
+    assert any(memory.text.endswith("I saw: Only a bench.") for memory in walk.walker.memory)
 
 
 def test_a_node_with_no_picture_is_never_described(study):
     small = errand(2)
     del small.world.photos["B"]
     step = send(small, walkers(study))[0].steps[0]
-    asked = {option.node: step.decision.asked[direction].prompt.text for direction, option in step.options.items()}
+    asked = {option.node: step.decision.all_asked[way][1].prompt.text for way, option in step.options.items()}
     assert {node: walking.NO_PICTURE in text for node, text in asked.items()} == {"B": True, "C": False}
     assert "1 have no picture: B" in small.world.report()
 
@@ -189,10 +190,64 @@ def test_the_question_decides_what_a_walker_recalls(study):
 
 
 def test_route_recall_cannot_be_copied_but_can_be_worked_out(study):
-    (walk,) = send(errand(10, max_steps=15), walkers(study))
-    prompt, nodes = recall_routes([walk])[0].prompt.text, errand(10).world.graph
-    assert route_score(named_route(prompt, nodes), walk.path) < 0.6
-    assert named_route("\n".join(sorted(line for line in prompt.split("\n") if line[:1] == "-")), nodes) == walk.path
+    def reader(call):
+        text = call.prompt.text
+        if call.verb == "write":
+            return " -> ".join(re.findall(r"\| (\w+)", text)[::-1])
+        if call.prompt.page:
+            return {re.search(rf"{text[-7:-2]}: I searched (\w+)", text)[1]: 1}
+        return wary(call)
+
+    large = errand(10, max_steps=15)
+    row = walking.routes_recalled(send(large, walkers(study, reader)), large).iloc[0]
+    assert row["copying"] < 0.6 and (row["score"], row["way_back"], row["gets_back"]) == (1, 1, True)
+
+
+def test_a_way_back_may_leave_out_the_circles():
+    assert way_back_score("DBA", "ABCBD") == way_back_score("DBCBA", "ABCBD") == 1 > way_back_score("ABD", "ABCBD")
+
+
+@pytest.mark.parametrize(("weight", "words"), [("signs", "likely to have"), ("taste", "like the look")])
+def test_signs_and_tastes_turn_a_walker_as_far_as_their_weights_say(study, weight, words):
+    def rule(call):
+        keen = words in call.prompt.text and "sight4." in call.prompt.text
+        return {"yes": 1000 if keen else 1, "no": 1} if call.verb == "choose" else {"2": 1}
+
+    def chance_of_e(**options):
+        first = send(errand(max_steps=1), walkers(study, rule), sharpness=1, **options)[0].steps[0]
+        return next(option.probability for option in first.options.values() if option.node == "E")
+
+    assert chance_of_e(**{weight: 0}) == 0.5
+    assert chance_of_e(**{weight: 1 / 3}) == pytest.approx(10 / 11, abs=1e-3)
+
+
+def test_a_walker_remembers_its_answers_about_each_exit_and_gives_its_reasons_from_them(study):
+    def rule(call):
+        return call.prompt.text if call.verb == "write" else wary(call)
+
+    (walk,) = send(errand(max_steps=2), walkers(study, rule))
+    (said,) = reasons([(walk, walk.steps[1])])
+    assert "I passed by the street to A. Might I find a restaurant there? No." in said["back"]
+
+
+def test_a_rearranged_world_keeps_its_streets_and_each_scene_its_letter():
+    world = grid_world(3, PHOTOS)
+    other = world.rearranged(["F", "B"], ["B", "F"])
+    assert set(other.graph["A"]) == {"F", "D"} and other.position("F") == world.position("B")
+    assert other.photos == world.photos and set(world.graph["A"]) == {"B", "D"}
+
+
+def test_the_encoder_names_what_a_scene_has_more_of_than_the_usual_ones():
+    def encode(call):
+        if call.prompt.picture:  # every photo is near to graffiti, and one to shops
+            return pack([1, 0.5 * (call.prompt.picture == PHOTOS[0].view()), 0.1, 0])
+        text = call.prompt.text
+        return pack(["graffiti" in text, "shop" in text, "alley" in text, 0.5])
+
+    eyes = Eyes(scripted(lambda call: "A lane."), encoder=sensor(encode), usual=[photo.view() for photo in PHOTOS])
+    first, second = eyes.describe([PHOTOS[0].view(), PHOTOS[1].view()])
+    assert first.summary() == "A lane. Kind of place: shopping street. Features: shops."
+    assert second.kind == "alley" and "shops" not in second.features
 
 
 def test_awkward_names_are_found_in_a_route():

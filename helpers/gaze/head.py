@@ -8,9 +8,11 @@ import pandas as pd
 
 from helpers.gaze.quaternions import from_angles
 from helpers.gaze.scene import DT, Stage, signed
+from helpers.mind import Decision
 
 RATE = 36.0
 NECK_YAW, NECK_PITCH = 80.0, 40.0
+LAST_SECOND = 5  # ticks at the end of a walk, in which no glance begins
 
 
 def hold_ticks(rng: Random) -> int:
@@ -22,22 +24,37 @@ def hold_ticks(rng: Random) -> int:
 
 @dataclass(frozen=True)
 class Action:
-    """From `tick`, look at `target`; with none, look `offset` degrees (right, up) from the walking direction."""
+    """From `tick`, look at `target`; with none, look `offset` degrees (right, up) from the walking direction.
+
+    An agent's action also has its `decision`, the eye's `name` for the target, and the drivers' `shares`.
+    """
 
     tick: int
     hold: int
     target: str = ""
     offset: tuple[float, float] = (0.0, 0.0)
-    driver: str = ""
+    name: str = ""
     reason: str = ""
-    points: dict[str, int] = field(default_factory=dict)
+    shares: dict[str, float] = field(default_factory=dict)
+    decision: Decision | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def driver(self) -> str:
+        """The one with the largest share."""
+        return max(sorted(self.shares), key=self.shares.__getitem__, default="")
+
+    @property
+    def points(self) -> dict[str, int]:
+        """The shares as ten whole points, by largest remainder."""
+        exact = {name: round(10 * share, 9) for name, share in self.shares.items()}
+        left = 10 - sum(map(math.floor, exact.values()))
+        extra = sorted(exact, key=lambda name: (-round(exact[name] % 1, 9), name))[:left]
+        return {name: math.floor(value) + (name in extra) for name, value in exact.items()}
 
     def __str__(self) -> str:
-        return f"look at {self.target}" if self.target else "glance" if any(self.offset) else "search ahead"
-
-    def details(self) -> dict[str, str]:
-        """Any further columns for its row in decisions.csv."""
-        return {}
+        return (
+            f"look at {self.name or self.target}" if self.target else "glance" if any(self.offset) else "search ahead"
+        )
 
 
 class Head:
@@ -51,11 +68,22 @@ class Head:
         self.rows: list[tuple[float, float, float, float, str]] = []
 
     @property
-    def perceiving(self) -> bool:
-        """Not while the head turns, nor in the first half of a hold."""
-        return self.phase == "ahead" or (
-            self.phase == "hold" and self.action is not None and 2 * self.held >= self.action.hold
-        )
+    def tick(self) -> int:
+        """The latest that it has been moved to."""
+        return len(self.rows) - 1
+
+    def move_until_free(self) -> bool:
+        """Advance until the head faces ahead again. False once it is too late for another glance."""
+        while self.tick + 1 < self.stage.ticks - LAST_SECOND:
+            self.move(self.tick + 1)
+            if self.phase == "ahead":
+                return True
+        return False
+
+    def doing(self, tick: int) -> Action | None:
+        """The action that it was turning or holding for at a tick."""
+        begun = [action for action in self.actions if action.tick <= tick]
+        return begun[-1] if begun and (begun[-1].tick == tick or self.rows[tick][4] in ("turn", "hold")) else None
 
     def begin(self, action: Action) -> None:
         self.action, self.phase, self.held = action, "turn", 0

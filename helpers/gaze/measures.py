@@ -12,7 +12,6 @@ from helpers.gaze.head import Head
 from helpers.gaze.quaternions import dtw
 from helpers.gaze.scene import DT, signed
 from helpers.gaze.traces import QUATERNION
-from helpers.gaze.traces import read_traces as read_traces
 
 CONE = 12.0  # degrees from the line of sight
 
@@ -42,7 +41,7 @@ def decisions_table(trials: Sequence[Trial]) -> pd.DataFrame:
         trial.labels()
         | {"t": round(a.tick * DT, 1), "action": str(a), "driver": a.driver, "reason": a.reason}
         | {"points": "; ".join(f"{name} {n}" for name, n in a.points.items())}
-        | a.details()
+        | {"stage": a.decision.kind if a.decision else "", "entity": a.target}
         for trial in trials
         for a in trial.head.actions
     )
@@ -61,16 +60,18 @@ def first_look(head: Head, name: str) -> float:
 
 
 def looks_table(trials: Sequence[Trial]) -> pd.DataFrame:
-    """A row for each trial and each distractor or hazard in it."""
+    """A row for each trial and each distractor, hazard or ordinary newcomer in it."""
     rows = []
     for trial in trials:
         stage = trial.head.stage
         for name, entity in stage.entities.items():
-            if (distractor := entity in stage.scene.distractors) or entity.hazard:
+            kinds = entity in stage.scene.distractors, entity.hazard, entity in stage.scene.newcomers
+            if any(kinds):
                 t = first_look(trial.head, name)
-                rows.append((*trial.labels().values(), name, distractor, entity.hazard, not math.isnan(t), t))
-    columns = ["scenario", "condition", "variant", "trial", "entity", "distractor", "hazard", "looked", "seconds"]
-    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(("distractor", "hazard", "looked"), bool))
+                rows.append((*trial.labels().values(), name, *kinds, not math.isnan(t), t))
+    flags = ["distractor", "hazard", "newcomer", "looked"]
+    columns = ["scenario", "condition", "variant", "trial", "entity", *flags, "seconds"]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(flags, bool))
 
 
 def human_floor(traces: Sequence[Any], seed: int = 0) -> float:

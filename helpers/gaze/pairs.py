@@ -1,20 +1,17 @@
 """Paired scenes: the same layouts with and without one thing, to see whether the gaze follows it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
 from pydantic import Field, model_validator
 
 from helpers.files.forms import Form, read_form
 from helpers.files.text import shipped_or_own
-from helpers.gaze.glances import MOTIVES, Glance
+from helpers.gaze.head import LAST_SECOND
 from helpers.gaze.scene import Entity, SceneFile, Stage
-from helpers.gaze.sight import in_sight
-from helpers.gaze.turner import LAST_SECOND, MOST_THINGS, HeadTurner, Outing, plan_all
+from helpers.gaze.sight import MOST_THINGS, in_view
 
 ARMS = ("with", "without")
-COLUMNS = ["pair", "layout", "arm", "chance", "looked", "points", "action", "driver", "reason"]
+DRIVERS = ("Interest", "Information Seeking", "Safety", "Social Schema", "Habit")  # the paper's
 
 
 class Arm(Form):
@@ -45,10 +42,10 @@ class PairFile(Form):
 
     @model_validator(mode="after")
     def _sound(self) -> "PairFile":
-        if self.driver not in MOTIVES:
-            raise ValueError(f"the driver {self.driver!r} is not one of {', '.join(MOTIVES)}")
+        if self.driver not in DRIVERS:
+            raise ValueError(f"the driver {self.driver!r} is not one of {', '.join(DRIVERS)}")
         for (layout, arm), stage in self.stages().items():
-            if self.target not in in_sight(stage, 0, round(stage.headings[0]))[:MOST_THINGS]:
+            if self.target not in [each.key for each in in_view(stage, 0)]:
                 raise ValueError(
                     f"in layout {layout}, `{arm}`, {self.target!r} is not among the {MOST_THINGS} largest things in "
                     "view at the start; add it, or move it nearer"
@@ -72,15 +69,3 @@ class PairFile(Form):
 def read_pair(name: str | Path) -> PairFile:
     """A pair of ours by its name, or your own YAML or JSON file."""
     return read_form(shipped_or_own(name, "pairs"), PairFile)
-
-
-def pairs_table(turner: HeadTurner, pairs: Sequence[PairFile]) -> pd.DataFrame:
-    """The first glance in each layout and arm: the `chance` of the target, and the `points` of the pair's driver."""
-    cases = [(pair, *key, stage) for pair in pairs for key, stage in pair.stages().items()]
-    rows = []
-    for (pair, layout, arm, _), (glance,) in zip(cases, plan_all([Outing(turner, c[-1]) for c in cases]), strict=True):
-        assert isinstance(glance, Glance)
-        chance, points = round(glance.chances[pair.target], 4), round(10 * glance.shares.get(pair.driver, 0), 3)
-        looked = glance.target == pair.target
-        rows.append((pair.name, layout, arm, chance, looked, points, str(glance), glance.driver, glance.reason))
-    return pd.DataFrame(rows, columns=COLUMNS)

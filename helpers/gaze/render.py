@@ -8,12 +8,13 @@ from typing import Any, Protocol
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from helpers import paths
 from helpers.gaze.shapes import SHAPES
 
 EYE_HEIGHT, DT = 1.6, 0.2  # in metres, and the seconds in a tick
 FOV = 90.0  # degrees across
 SMALLEST = 0.002  # the share of the view that an entity must fill to count as seen
-SKINS = ("", "ball", "text", "windows", "stripes")
+SKINS = ("", "ball", "text", "windows", "stripes", "drawing")
 CORNERS = np.array([[(i >> axis) & 1 for axis in range(3)] for i in range(8)], bool)
 EDGES = np.array([(i, i | 1 << axis) for i in range(8) for axis in range(3) if not (i >> axis) & 1])
 NEAR = 0.02
@@ -62,6 +63,28 @@ def lettering(text: str) -> Any:
     font = ImageFont.load_default(min(44, 290 // max(len(text), 1) + 1))
     ImageDraw.Draw(image).text((96, 32), text, 255, font, "mm")
     return np.asarray(image) > 100
+
+
+@cache
+def drawn(kind: str) -> Any:
+    """Rows of pixels, each red, green, blue and opacity."""
+    with Image.open(paths.DATA / "things" / f"{kind.replace(' ', '-')}.png") as image:
+        return np.asarray(image.convert("RGBA"))
+
+
+def on_drawing(kind: str, box: Any, rays: Any) -> tuple[Any, Any]:
+    """How far each ray goes to a drawing that faces the eye from the middle of a box, and the colour that it meets."""
+    east, north = (box[:2] + box[3:5]) / 2
+    away, pixels = math.hypot(east, north) or 1e-6, drawn(kind)
+    reach = away**2 / np.maximum(rays[:, 0] * east + rays[:, 1] * north, 1e-9)
+    across = 0.5 + reach * (rays[:, 0] * north - rays[:, 1] * east) / away / (box[3] - box[0])
+    down = (box[5] - reach * rays[:, 2]) / (box[5] - box[2])
+    row, column = (
+        np.clip(share * size, 0, size - 1) for share, size in zip((down, across), pixels.shape, strict=False)
+    )
+    met = pixels[row.astype(int), column.astype(int)]
+    hit = (np.abs(across - 0.5) < 0.5) & (np.abs(down - 0.5) < 0.5) & (met[:, 3] > 127)
+    return np.where(hit, reach, np.inf), met[:, :3]
 
 
 def solids(stage: Staged, tick: int) -> tuple[Any, Any]:
@@ -136,6 +159,12 @@ def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80, 
         0.85 + 0.15 * (ray[:, 2] * reach - centre[:, 2]),
     )
 
+    colours, kinds = boxes[part, 6:9], [entity.kind for entity in stage.entities.values()]
+    for number in np.flatnonzero(boxes[:, 9] == SKINS.index("drawing")):
+        own = np.flatnonzero(part == number)
+        depth[own], colours[own] = on_drawing(kinds[owners[number]], boxes[number], rays.T[pixel[own]])
+        light[own] = 1
+
     depth += part * 1e-7  # of two surfaces in one plane, the earlier part wins everywhere
     nearest = np.full(width * height, np.inf)
     np.minimum.at(nearest, pixel, depth)
@@ -143,7 +172,7 @@ def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80, 
     part, pixel = part[won], pixel[won]
     picture = np.tile(np.array(rgb(stage.scene.sky), float), (width * height, 1))
     points = rays.T[pixel] * depth[won, None]
-    picture[pixel] = paint(stage, tick, boxes[part], owners[part], points, face[won]) * light[won, None]
+    picture[pixel] = paint(stage, tick, boxes[part], owners[part], points, face[won], colours[won]) * light[won, None]
     shares = np.bincount(owners[part] + 1, minlength=len(stage.entities) + 1)[1:] / (width * height)
     seen = sorted(
         (-share, name) for name, share in zip(stage.entities, shares.tolist(), strict=True) if share >= SMALLEST
@@ -153,9 +182,9 @@ def render(stage: Staged, tick: int, yaw: float, pitch: float, width: int = 80, 
     )
 
 
-def paint(stage: Staged, tick: int, boxes: Any, owners: Any, points: Any, face: Any) -> Any:
-    """The colour of each point that was hit: its part's, or that of paving, windows, stripes or letters."""
-    colours, skin = boxes[:, 6:9].copy(), boxes[:, 9]
+def paint(stage: Staged, tick: int, boxes: Any, owners: Any, points: Any, face: Any, colours: Any) -> Any:
+    """The colour of each point that was hit: its own, or that of paving, windows, stripes or letters."""
+    skin = boxes[:, 9]
     x, y, z = (points + [*stage.track[tick], EYE_HEIGHT]).T
     paved = (np.abs(z) < 1e-3) & (face == 2) & (np.abs(points[:, :2]).max(1) < 15)
     colours[paved & ((np.floor(x) + np.floor(y)) % 2 == 0)] *= 0.88

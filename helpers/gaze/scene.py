@@ -10,12 +10,12 @@ import numpy as np
 from PIL import ImageColor
 from pydantic import AfterValidator, Field, model_validator
 
-from helpers.chance import digest
 from helpers.errors import InputError
 from helpers.files.forms import Form, read_form
 from helpers.files.text import shipped_or_own
 from helpers.gaze.render import DT, EYE_HEIGHT, render
 from helpers.gaze.shapes import SHAPES
+from helpers.settings import within
 
 SPEED = 1.3
 BODY_TURN = 30.0  # degrees a second: slower than the head, which can therefore keep up
@@ -55,6 +55,7 @@ class Entity(Form):
     text: str = ""
     moves: list[tuple[float, float, float]] = Field(default=[])  # time, x, y
     transient: bool = False  # there only between its first and last move
+    appears: float = 0  # there only from this second on
     hazard: bool = False  # for measuring; no model is told
 
     @model_validator(mode="after")
@@ -69,6 +70,8 @@ class Entity(Form):
 
     def pose(self, t: float) -> tuple[float, float, float] | None:
         """x, y and facing."""
+        if t < self.appears:
+            return None
         if len(self.moves) < 2:
             return (*(self.moves[0][1:] if self.moves else self.at), self.facing)
         if self.transient and not self.moves[0][0] <= t <= self.moves[-1][0]:
@@ -85,19 +88,21 @@ class SceneFile(Form):
     name: str
     goal: str
     path: list[tuple[float, float]] = Field(min_length=2)
+    speed: float = Field(default=SPEED, ge=0.1, le=3)  # metres a second
     sky: Colour = "#bfe0f5"
     ground: Colour = "#b9b4aa"
     scenery: list[Block] = Field(default=[], max_length=2000)
     entities: list[Entity] = Field(default=[], max_length=2000)
     distractors: list[Entity] = Field(default=[], max_length=200)
+    newcomers: list[Entity] = Field(default=[], max_length=200)  # ordinary things that come with the distractors
 
     @model_validator(mode="after")
     def _sound(self) -> "SceneFile":
-        names = [entity.name for entity in self.entities + self.distractors]
+        names = [entity.name for entity in self.entities + self.distractors + self.newcomers]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"two entities are called {twice[0]!r}")
-        if not 1 <= sum(map(math.dist, self.path, self.path[1:])) <= SPEED * MAX_SECONDS:
-            raise ValueError(f"the path must be 1 to {SPEED * MAX_SECONDS:.0f} metres long")
+        if not 1 <= sum(map(math.dist, self.path, self.path[1:])) <= self.speed * MAX_SECONDS:
+            raise ValueError(f"the path must be 1 to {self.speed * MAX_SECONDS:.0f} metres long")
         return self
 
 
@@ -106,19 +111,30 @@ def read_scene(name: str | Path) -> SceneFile:
 
 
 class Stage:
-    """A scene in one condition. Time is counted in ticks of 0.2 s. `track` replaces the path with a position a tick."""
+    """A scene in one condition. Time is counted in ticks of 0.2 s.
+
+    The path is walked once, or for so many `seconds`, there and back. `track` replaces it with a position a tick.
+    """
 
     def __init__(
-        self, scene: SceneFile, condition: str = "minimal", track: Sequence[Sequence[float]] | None = None
+        self,
+        scene: SceneFile,
+        condition: str = "minimal",
+        seconds: float | None = None,
+        track: Sequence[Sequence[float]] | None = None,
     ) -> None:
         if condition not in CONDITIONS:
             raise InputError(f"condition is {condition!r}. Use {' or '.join(CONDITIONS)}.")
         self.scene, self.condition = scene, condition
-        self.entities = {e.name: e for e in scene.entities + scene.distractors * (condition == "distractors")}
+        added = scene.distractors + scene.newcomers if condition == "distractors" else []
+        self.entities = {entity.name: entity for entity in scene.entities + added}
         if track is None:
             path = np.array(scene.path, float)
             along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-            walked = np.arange(int(along[-1] / (SPEED * DT) + 1e-9) + 1) * SPEED * DT
+            seconds = along[-1] / scene.speed if seconds is None else seconds
+            within(0.1, MAX_SECONDS, seconds=seconds)
+            walked = np.arange(int(seconds / DT + 1e-9) + 1) * scene.speed * DT
+            walked = along[-1] - np.abs(along[-1] - walked % (2 * along[-1]))
             track = np.column_stack([np.interp(walked, along, path[:, i]) for i in (0, 1)]).tolist()
         self.track: Any = np.round(track, 4)
         self.ticks = len(self.track)
@@ -134,14 +150,6 @@ class Stage:
             turn = 0 if angle is None else signed(angle - headings[-1])
             headings.append(round(headings[-1] + min(max(turn, -BODY_TURN * DT), BODY_TURN * DT), 3))
         return headings
-
-    @cached_property
-    def checksum(self) -> str:
-        """Covers all that can be seen. Pixels may differ in their last bit between machines, and this does not."""
-        visible = [e.model_dump(exclude={"hazard", "name"}) for e in self.entities.values()]
-        return digest(
-            "renderer 1", self.scene.model_dump(include={"sky", "ground", "scenery"}), visible, self.track.tolist()
-        )
 
     def towards(self, name: str, tick: int) -> tuple[float, float, float] | None:
         """Yaw, pitch and distance from the eye to an entity's middle, or to a person's chest."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.ndimage import binary_opening
 
 from helpers.errors import InputError
 from helpers.files.downloads import fetch
@@ -14,14 +15,17 @@ from helpers.gaze.scene import DT, Entity, SceneFile, Stage
 
 CROWDS = ("zara01", "zara02", "students03")
 FPS, SECONDS = 25, 8
-SHIRTS = {
-    "blue": "#3a6ea5",
-    "red": "#b5403a",
-    "green": "#3f8a5a",
-    "yellow": "#d9b630",
-    "grey": "#777777",
-    "white": "#eeeeee",
-}
+AWAY, LEAST = 15.0, 3  # a head is turned from so many degrees off the walking direction, for so many ticks running
+
+
+class Walker(NamedTuple):
+    """A pedestrian, tick by tick: where, the head's annotated yaw, and whether it is turned away."""
+
+    number: int
+    times: Any
+    track: Any
+    yaw: Any
+    turned: Any
 
 
 def read_vsp(path: Path) -> list[Any]:
@@ -42,38 +46,56 @@ def to_metres(name: str, homography: Any, x: Any, y: Any) -> Any:
     return (ground[:2] / ground[2]).T
 
 
-def crowd(name: str, walkers: int) -> Iterator[tuple[Stage, Any]]:
-    """For some pedestrians, evenly spaced through the file: their first 8 s as a stage, and their annotated
-    head trace.
-    """
-    splines = read_vsp(fetch(f"ucy/{name}/annotation.vsp"))
-    homography = np.loadtxt(fetch(f"ucy/{name}/H.txt"))
-    paths = [np.column_stack([s[:, 2] / FPS, to_metres(name, homography, s[:, 0], s[:, 1])]) for s in splines]
-    long = [
-        i
-        for i, path in enumerate(paths)
-        if path[-1, 0] - path[0, 0] >= SECONDS and np.ptp(path[:, 1:], axis=0).max() > 5
-    ]
-    for i in (long[(2 * n + 1) * len(long) // (2 * walkers)] for n in range(walkers)):
-        start = paths[i][0, 0]
-        times = start + np.arange(round(SECONDS / DT)) * DT
-        x, y, angle = (
-            np.interp(times, paths[i][:, 0], v) for v in (*splines[i].T[:2], np.unwrap(np.radians(splines[i][:, 3])))
-        )
+def pedestrians(name: str) -> list[Walker]:
+    """All who are in a video for at least 2 s."""
+    homography, found = np.loadtxt(fetch(f"ucy/{name}/H.txt")), []
+    for number, spline in enumerate(read_vsp(fetch(f"ucy/{name}/annotation.vsp"))):
+        times = np.arange(spline[0, 2] / FPS, spline[-1, 2] / FPS, DT)
+        if len(times) < 2 / DT:
+            continue
+        columns = spline[:, 0], spline[:, 1], np.unwrap(np.radians(spline[:, 3]))
+        x, y, angle = (np.interp(times, spline[:, 2] / FPS, column) for column in columns)
         track = to_metres(name, homography, x, y)
-        east, north = (
-            to_metres(name, homography, x - np.sin(angle), y + np.cos(angle)) - track
-        ).T  # 0 is up, anticlockwise
+        gaze = to_metres(name, homography, x - np.sin(angle), y + np.cos(angle)) - track  # 0 is up, anticlockwise
+        steps = np.gradient(track, axis=0)
+        yaw, course = (np.degrees(np.arctan2(*way.T)) for way in (gaze, steps))
+        away = (np.abs((yaw - course + 180) % 360 - 180) > AWAY) & (np.hypot(*steps.T) > 0.3 * DT)
+        found.append(Walker(number, times, track, yaw, binary_opening(away, np.ones(LEAST))))
+    return found
+
+
+def rarity(name: str) -> dict[str, Any]:
+    """How many pedestrians ever turn their heads away, and for what share of everyone's time."""
+    everyone = pedestrians(name)
+    share = np.concatenate([walker.turned for walker in everyone]).mean()
+    turning = sum(walker.turned.any() for walker in everyone)
+    return {"scenario": name, "pedestrians": len(everyone), "who turn": int(turning), "share of time": round(share, 4)}
+
+
+def crowd(name: str, walkers: int) -> Iterator[tuple[Stage, Any, Any]]:
+    """Some of those who turn their heads away, evenly spaced through the file.
+
+    For each: up to 8 s around the first turn as a stage, the annotated head trace, and the ticks at which it is turned.
+    """
+    everyone = pedestrians(name)
+    turning = [walker for walker in everyone if walker.turned.any()]
+    count = min(walkers, len(turning))
+    for walker in (turning[(2 * n + 1) * len(turning) // (2 * count)] for n in range(count)):
+        first = max(0, int(walker.turned.argmax()) - round(2 / DT))
+        shown = slice(first, first + round(SECONDS / DT))
+        start, end = walker.times[shown][[0, -1]]
         others = [
-            Entity(
-                name=f"passer-by {j} in {shirt}", kind="person", colour=SHIRTS[shirt], transient=True,
-                moves=list({t: (t, x, y) for t, x, y in (path - [start, 0, 0]).round(2).tolist()}.values()),
-            )
-            for j, path in enumerate(paths)
-            for shirt in [list(SHIRTS)[j % len(SHIRTS)]]
-            if j != i and len(path) > 1 and path[0, 0] < times[-1] and path[-1, 0] > start
-        ]  # fmt: skip
+            Entity(name=f"passer-by {other.number}", kind="person", transient=True, moves=moves(other, start))
+            for other in everyone
+            if other is not walker and other.times[0] < end and other.times[-1] > start
+        ]
         scene = SceneFile(
             name=name, goal="Walk on without bumping into anyone.", path=[(0, 0), (0, 1)], entities=others
         )
-        yield Stage(scene, track=track.round(3)), from_angles(np.degrees(np.arctan2(east, north)), np.zeros(len(times)))
+        yaw = walker.yaw[shown]
+        yield Stage(scene, track=walker.track[shown].round(3)), from_angles(yaw, 0 * yaw), walker.turned[shown]
+
+
+def moves(walker: Walker, start: float) -> list[tuple[float, float, float]]:
+    """Time from `start`, x and y, once a second."""
+    return [(t, x, y) for t, x, y in np.column_stack([walker.times - start, walker.track])[::5].round(2).tolist()]

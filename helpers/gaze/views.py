@@ -1,15 +1,13 @@
 """Scenes and head traces as pictures."""
 
-import io
 import math
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from helpers.errors import Unavailable
 from helpers.gaze.head import Head
@@ -19,104 +17,90 @@ from helpers.gaze.render import render
 from helpers.gaze.scene import DT, Stage
 from helpers.report.theme import BLUE, COLOURS, GREY, RED, wrap
 
-WIDE, HIGH = 256, 192
+WIDE = 256  # pixels
 
 
 def plot_stages(stages: Sequence[Stage]) -> Figure:
-    """Each stage a quarter of the way along its path, with a row for each condition."""
+    """Each stage just after its first distractor appears, with a row for each condition."""
     conditions = list(dict.fromkeys(stage.condition for stage in stages))
     columns = len(stages) // len(conditions)
     figure, panels = plt.subplots(
         len(conditions), columns, figsize=(2.5 * columns, 2.15 * len(conditions)), squeeze=False
     )
     for ax, stage in zip(panels.flat, sorted(stages, key=lambda s: conditions.index(s.condition)), strict=True):
-        ax.imshow(render(stage, stage.ticks // 4, stage.headings[stage.ticks // 4], 0, WIDE).pixels)
+        appears = min((entity.appears for entity in stage.scene.distractors), default=0)
+        tick = min(round((appears + 2) / DT), stage.ticks - 1)
+        ax.imshow(render(stage, tick, stage.headings[tick], 0, WIDE).pixels)
         ax.set_title(f"{stage.scene.name}, {stage.condition}", size=9)
         ax.set_axis_off()
     return figure
 
 
-def plan_view(head: Head, tick: int) -> Image.Image:
-    stage, yaw = head.stage, head.rows[tick][1]
-    image = Image.new("RGB", (WIDE, HIGH), "#f6f6f6")
-    pen, centre = ImageDraw.Draw(image), (stage.track.min(0) + stage.track.max(0)) / 2
-    scale = HIGH / (np.ptp(stage.track, axis=0).max() + 5)
+def first_person(head: Head, tick: int, width: int = WIDE) -> Image.Image:
+    return render(head.stage, tick, *head.rows[tick][1:3], width).image()
+
+
+def plan_view(head: Head, tick: int, width: int = WIDE) -> Image.Image:
+    """The scene from above, around the walker: the cone of its gaze, distractors in red, and a ring on its target."""
+    stage, yaw, here = head.stage, head.rows[tick][1], head.stage.track[tick]
+    image = Image.new("RGB", (width, width * 3 // 4), "#f6f6f6")
+    pen, scale = ImageDraw.Draw(image), image.height / min(np.ptp(stage.track, axis=0).max() + 5, 24)
+    centre = stage.track[min(tick + 20, stage.ticks - 1)]
 
     def at(x: float, y: float) -> tuple[float, float]:
-        return WIDE / 2 + (x - centre[0]) * scale, HIGH / 2 - (y - centre[1]) * scale
+        return image.width / 2 + (x - centre[0]) * scale, image.height / 2 - (y - centre[1]) * scale
 
-    for block in (block for block in stage.scene.scenery if min(block.z) < 1 < max(block.z)):
-        pen.rectangle([at(min(block.x), max(block.y)), at(max(block.x), min(block.y))], "#cccccc")
-    here = stage.track[tick]
-    edges = [at(here[0] + 7 * math.sin(a), here[1] + 7 * math.cos(a)) for a in np.radians([yaw - CONE, yaw + CONE])]
+    for block in reversed(stage.scene.scenery):
+        shade = "#c4c4c4" if min(block.z) < 1 < max(block.z) else "#e4e4e4"
+        pen.rectangle([at(min(block.x), max(block.y)), at(max(block.x), min(block.y))], shade)
+    edges = [at(here[0] + 9 * math.sin(a), here[1] + 9 * math.cos(a)) for a in np.radians([yaw - CONE, yaw + CONE])]
     pen.polygon([at(*here), *edges], "#fbd98a")
     pen.line([at(*point) for point in stage.track], "#999999")
+    action, dot = head.doing(tick), width / 70
     for entity in stage.entities.values():
         if pose := entity.pose(tick * DT):
-            pen.circle(at(*pose[:2]), 3, RED if entity in stage.scene.distractors else BLUE)
-    pen.circle(at(*here), 4, "black")
+            pen.circle(at(*pose[:2]), dot, RED if entity in stage.scene.distractors else BLUE)
+            if action and action.target == entity.name:
+                pen.circle(at(*pose[:2]), 2.2 * dot, outline="black", width=2)
+    pen.circle(at(*here), 1.3 * dot, "black")
     return image
-
-
-def frame(head: Head, tick: int) -> Image.Image:
-    """The walker's view, the plan with the gaze cone and distractors in red, and the current reason."""
-    t, yaw, pitch, _, phase = head.rows[tick]
-    image = Image.new("RGB", (2 * WIDE + 4, HIGH + 58), "white")
-    image.paste(render(head.stage, tick, yaw, pitch, WIDE).image(), (0, 0))
-    image.paste(plan_view(head, tick), (WIDE + 4, 0))
-    action = next((a for a in reversed(head.actions) if a.tick <= tick), None)
-    doing = (
-        f"{wrap(str(action), 56, 1)} ({action.driver or 'no driver'})\n{textwrap.fill(action.reason, 84, max_lines=2)}"
-        if action and phase in ("turn", "hold")
-        else phase
-    )
-    ImageDraw.Draw(image).multiline_text((4, HIGH + 4), f"{t:.1f} s: {doing}", "black", ImageFont.load_default(12))
-    return image
-
-
-def animation(head: Head) -> bytes:
-    """A GIF in real time."""
-    stride = -(-head.stage.ticks // 150)
-    frames = [frame(head, tick).quantize(128, Image.Quantize.FASTOCTREE) for tick in range(0, head.stage.ticks, stride)]
-    buffer = io.BytesIO()
-    frames[0].save(buffer, "GIF", save_all=True, append_images=frames[1:], duration=round(1000 * DT * stride), loop=0)
-    return buffer.getvalue()
 
 
 def plot_frames(head: Head) -> Figure:
-    """Stills from the end of the first few turns."""
-    ticks = [i for i in range(1, len(head.rows)) if head.rows[i][4] == "hold" != head.rows[i - 1][4]][:4] or [0]
-    figure, panels = plt.subplots(-(-len(ticks) // 2), 2, figsize=(10.5, 2.6 * -(-len(ticks) // 2)), squeeze=False)
+    """Stills from the end of the turns to four different targets."""
+    holds = [i for i in range(1, len(head.rows)) if head.rows[i][4] == "hold" != head.rows[i - 1][4]]
+    actions = {action.target: (tick, action) for tick in reversed(holds) if (action := head.doing(tick))}
+    stills = sorted(actions.values(), key=lambda still: (not still[1].target, still[0]))[:4]
+    figure, panels = plt.subplots(2, 2, figsize=(10.5, 5.4))
     for ax in panels.flat:
         ax.set_axis_off()
-    for ax, tick in zip(panels.flat, ticks, strict=False):
-        ax.imshow(frame(head, tick))
+    for ax, (tick, action) in zip(panels.flat, stills, strict=False):
+        ax.imshow(np.hstack([np.asarray(view(head, tick)) for view in (first_person, plan_view)]))
+        title = wrap(f"{tick * DT:.1f} s: {action} ({action.driver or 'no driver'})", 70, 1)
+        ax.set_title(f"{title}\n{wrap(action.reason, 70, 1)}", size=9, loc="left")
     return figure
 
 
-def plot_traces(heads: Mapping[str, Head]) -> Figure:
-    """Yaw over time, and the line of sight on a sphere, both relative to the body."""
-    figure = plt.figure(figsize=(10.5, 3.8))
-    grid = figure.add_gridspec(1, 5)
-    line, sphere = figure.add_subplot(grid[:3]), figure.add_subplot(grid[3:])
+def plot_traces(heads: Mapping[str, Sequence[Head]]) -> Figure:
+    """For each kind of head, the line of sight of all its trials on a sphere, and the first one's yaw over time."""
+    figure, (spheres, lines) = plt.subplots(2, len(heads), figsize=(11, 4.8), height_ratios=[3, 2], squeeze=False)
 
     def on_sphere(yaw: Any, pitch: Any) -> tuple[Any, Any]:
         return np.sin(np.radians(yaw)) * np.cos(np.radians(pitch)), np.sin(np.radians(pitch))
 
     arc = np.linspace(-90, 90, 61)
-    for angle in range(-90, 91, 30):
-        for curve in ((np.full(61, angle), arc), (arc, np.full(61, angle))):
-            sphere.plot(*on_sphere(*curve), color="#ddd", linewidth=0.8)
-    for (name, head), colour in zip(heads.items(), COLOURS, strict=False):
-        trace = head.trace()
-        line.plot(trace["t"], trace["yaw"] - trace["body_yaw"], color=colour, label=name)
-        sphere.plot(
-            *on_sphere(trace["yaw"] - trace["body_yaw"], trace["pitch"]), ".-", color=colour, markersize=3, linewidth=1
-        )
-    line.set(xlabel="seconds", ylabel="yaw from the walking direction (degrees, right is up)")
-    line.legend(ncols=4, loc="lower center", bbox_to_anchor=(0.5, 1))
-    sphere.set(aspect=1, title="The line of sight on a sphere (grid: 30°)")
-    sphere.set_axis_off()
+    for sphere, line, (name, trials), colour in zip(spheres, lines, heads.items(), COLOURS, strict=False):
+        for angle in range(-90, 91, 30):
+            for curve in ((np.full(61, angle), arc), (arc, np.full(61, angle))):
+                sphere.plot(*on_sphere(*curve), color="#ddd", linewidth=0.8)
+        traces = [head.trace().eval("aside = yaw - body_yaw") for head in trials]
+        for trace in traces:
+            sphere.plot(*on_sphere(trace["aside"], trace["pitch"]), ".-", color=colour, ms=2, linewidth=0.8, alpha=0.6)
+        sphere.set(aspect=1, title=name)
+        sphere.set_axis_off()
+        line.plot(traces[0]["t"], traces[0]["aside"], color=colour)
+        line.set(xlabel="seconds", ylim=(-85, 85))
+    lines[0].set_ylabel("degrees to the right")
     return figure
 
 

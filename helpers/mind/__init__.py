@@ -2,7 +2,7 @@
 
 from helpers.mind.agent import Agent, Answer
 from helpers.mind.asking import Words
-from helpers.mind.backstories import BACKSTORY, choose_cast, write_cast
+from helpers.mind.backstories import choose_cast
 from helpers.mind.casts import read_cast
 from helpers.mind.decisions import Decision, Decisions
 from helpers.mind.demographics import draw_people

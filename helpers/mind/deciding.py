@@ -1,17 +1,18 @@
 """From a model's chances to a decision: sharpen them, draw one answer, and put it on record."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
-from helpers.chance import dice, draw, raised, sharpen
+from helpers.chance import by_scores, dice, draw, log_odds, raised
 from helpers.mind.asking import Mind
 from helpers.mind.decisions import Decision, Decisions
 from helpers.mind.memory import MemoryStream, When
 from helpers.models import Choice
-from helpers.settings import within
+from helpers.settings import require, within
 
 _minds: WeakKeyDictionary[MemoryStream, int] = WeakKeyDictionary()  # a number for each agent that has decided
 _numbers = count(1)
@@ -33,12 +34,27 @@ def from_one_question(
 
 
 def from_separate_questions(
-    agent: Decider, asked: Mapping[str, Choice], at: When | None, kind: str, sharpness: float, rng: Random | None
+    agent: Decider,
+    asked: Mapping[str, Sequence[Choice]],
+    weights: Sequence[float],
+    at: When | None,
+    kind: str,
+    sharpness: float,
+    rng: Random | None,
 ) -> Decision:
-    """Draw among options that each had a yes-or-no question, each by its odds of a yes raised to `sharpness`."""
+    """Draw among options that each had yes-or-no questions of their own, by their odds raised to `sharpness`."""
     within(0, sharpness=sharpness)
-    chances = {option: choice["yes"] for option, choice in asked.items()}
-    return _drawn(agent, list(asked.values()), chances, sharpen(chances, sharpness), at, kind, sharpness, rng)
+    require(
+        all(len(choices) == len(weights) and all("yes" in c for c in choices) for choices in asked.values()),
+        f"Give each option {len(weights)} answers of yes or no, one for each of the weights.",
+    )
+    chances, scores = {}, {}
+    for option, choices in asked.items():
+        total = math.fsum(weight * log_odds(choice["yes"]) for choice, weight in zip(choices, weights, strict=True))
+        chances[option] = choices[0]["yes"] if list(weights) == [1] else round((1 + math.tanh(total / 2)) / 2, 9)
+        scores[option] = sharpness * total
+    questions = [choice for choices in asked.values() for choice in choices]
+    return _drawn(agent, questions, chances, by_scores(scores), at, kind, sharpness, rng)
 
 
 def _drawn(

@@ -22,8 +22,8 @@ class Decision:
     """`chances` are the model's own, and `drawn_by` is what `sharpness` made of them for the draw.
 
     `questions` holds what `choose` or `say` gave, with its prompt and memories. After `decide` that is one question.
-    After `weigh` each option has its own, and its chance is that of a yes. An answer that was written has no
-    `chances`, and one that was not drawn has no `drawn_by`.
+    After `weigh` each option has its own, and its chance is that of a yes; after `balance` each has several. An answer
+    that was written has no `chances`, and one that was not drawn has no `drawn_by`.
     """
 
     at: Any  # a datetime, or a number on the study's own clock
@@ -47,10 +47,17 @@ class Decision:
         return len(self.questions) > 1 or any(set(choice) != set(self.chances) for choice in choices)
 
     @property
+    def all_asked(self) -> dict[str, Sequence[Any]]:
+        """The questions about each option."""
+        if not self.one_by_one:
+            return dict.fromkeys(self.chances, self.questions) if self.questions else {}
+        count = len(self.questions) // max(1, len(self.chances))
+        return {option: self.questions[i * count : (i + 1) * count] for i, option in enumerate(self.chances) if count}
+
+    @property
     def asked(self) -> dict[str, Any]:
-        """The question about each option."""
-        questions = self.questions if self.one_by_one else list(self.questions) * len(self.chances)
-        return dict(zip(self.chances, questions, strict=False))
+        """The first question about each option."""
+        return {option: questions[0] for option, questions in self.all_asked.items()}
 
     @property
     def prompt(self) -> Prompt:

@@ -190,11 +190,30 @@ class Group(list[Agent]):
             recall["memories"] = [in_mind[i][option] for i, option in cells]
         asked = Group(self[i] for i, _ in cells)
         answers = iter(asked.choose([offers[i][option] for i, option in cells], YES_NO[::-1], **recall))
-        made = Decisions()
-        for agent, offer, own in zip(self, offers, self._each(rng, "rng"), strict=True):
-            choices = {option: next(answers) for option in offer}
-            made.append(deciding.from_separate_questions(agent, choices, at, kind, sharpness, own))
-        return made
+        own = [{option: [next(answers)] for option in offer} for offer in offers]
+        return self.balance(own, [1], at=at, kind=kind, sharpness=sharpness, rng=rng)
+
+    def balance(
+        self,
+        answers: Sequence[Mapping[str, Sequence[Choice]]],
+        weights: Sequence[float],
+        *,
+        at: When | None = None,
+        kind: str = "",
+        sharpness: float = 1.0,
+        rng: Random | list[Random] | None = None,
+    ) -> Decisions:
+        """Like `weigh`, from several yes-or-no answers about each option, which `choose` has given already.
+
+            people.balance([{"park": [near, pleasant], "cafe": [near_too, pleasant_too]}], weights=[1, 0.5])
+
+        An option's odds are the product of its answers' odds, each raised to its weight.
+        """
+        each = zip(self, self._each(list(answers), "answers"), self._each(rng, "rng"), strict=True)
+        return Decisions(
+            deciding.from_separate_questions(agent, asked, weights, at, kind, sharpness, own)
+            for agent, asked, own in each
+        )
 
     def rate(
         self,

@@ -162,6 +162,10 @@ class MemoryStream:
         self._memories.append(memory)
         return memory
 
+    def tagged(self, about: str) -> list[Memory]:
+        """The memories with this tag, oldest first."""
+        return [self._memories[i] for i in self._tagged.get(about, [])]
+
     def unembedded(self) -> list[str]:
         """The texts that `vectors` has yet to embed."""
         return [memory.text for memory in self._memories[self._embedded :]]

@@ -74,21 +74,23 @@ def card(made: Decision, actor: Actor, replay: Replay) -> Card:
         )
         for name in names
     ]
-    one_each = made.asked if made.one_by_one and made.chances else {}
-    questions = sorted(one_each.items(), key=lambda pair: pair[0] != made.answer) or [("", q) for q in made.questions]
+    one_each = made.all_asked if made.one_by_one and made.chances else {}
+    groups = sorted(one_each.items(), key=lambda pair: pair[0] != made.answer) or [("", made.questions)]
     asked = []
-    for name, question in questions:
-        way, chances = exits.get(name or made.answer), question if name and isinstance(question, dict) else {}
-        asked.append(
-            Asked(
-                question.prompt.system,
-                question.prompt.text,
-                [recalled(hit, replay) for hit in question.recalled],
-                label(name, exits.get(name)),
-                ", ".join(f"{reply} {percent(chance).text}" for reply, chance in chances.items()),
-                way.photo if way else None,
+    for name, questions in groups:
+        way = exits.get(name or made.answer)
+        for number, question in enumerate(questions):
+            chances = question if name and isinstance(question, dict) else {}
+            asked.append(
+                Asked(
+                    question.prompt.system,
+                    question.prompt.text,
+                    [recalled(hit, replay) for hit in question.recalled],
+                    "" if number else label(name, exits.get(name)),
+                    ", ".join(f"{reply} {percent(chance).text}" for reply, chance in chances.items()),
+                    way.photo if way and not number else None,
+                )
             )
-        )
     answer = label(made.answer, exits.get(made.answer))
     return Card(made.at, made.about, made.kind, answer, "" if one_each else made.question, options, how(made), asked)
 
@@ -105,7 +107,8 @@ def how(made: Decision) -> str:
         return "The likeliest answer was taken." if made.chances.get(made.answer) == max(made.chances.values()) else ""
     power = "" if made.sharpness == 1 else f", sharpened to the power {made.sharpness:g}"
     if made.one_by_one:
-        way = f"Each option was asked about alone. The draw shares 100% among them by their odds{power}."
+        joined = ", and its answers were joined into one chance" if len(made.questions) > len(made.chances) else ""
+        way = f"Each option was asked about alone{joined}. The draw shares 100% among them by their odds{power}."
     else:
         way = f"Drawn by the model's chances{power}."
     was_luck = made.drawn_by[made.answer] < max(made.drawn_by.values())

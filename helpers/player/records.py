@@ -88,7 +88,8 @@ class Actor:
     """Someone on the map. `track` holds times and places, and between two the actor moves in a straight line.
 
     `doing` holds times and what was done from then on. The actors of one `group` share a colour. `exits` has the
-    options of the decision at each time, where those are ways to go.
+    options of the decision at each time, where those are ways to go. `film` holds times, and the pictures that stand
+    in the place of a map from then on.
     """
 
     name: str
@@ -100,6 +101,7 @@ class Actor:
     group: str = ""
     scoring: str = ""  # how a memory's score is made of its three parts
     exits: Mapping[float, Mapping[str, Exit]] = field(default_factory=dict)
+    film: Sequence[tuple[float, Sequence[Photo]]] = ()
 
 
 @dataclass(frozen=True)
@@ -178,6 +180,7 @@ class Replay:
     series: Sequence[Series] = ()
     colour: str = ""
     steps: Sequence[str] = ()  # the name of each step from 0, where it is not "step N"
+    pace: float = 0.6  # steps that play in a second
     titles: Mapping[str, str] = field(default_factory=dict)  # for the kinds of decision
     asides: Sequence[str] = ()  # kinds that are listed, but never count as the current decision
     dated: Callable[[datetime], str] = lambda made: ""  # says when a memory was made

@@ -19,7 +19,7 @@ from helpers.settings import require
 from helpers.study import Study
 
 PAGE = Path(__file__).parent / "page"
-SCRIPTS = "records elements clock series ground seats bubbles stage board charts decision panel player"
+SCRIPTS = "records elements clock series ground seats bubbles stage film board charts decision panel player"
 LARGEST_INLINE = 4_000_000  # characters; a notebook that holds more is slow to open and to save
 FRAME = "<iframe title='player' sandbox='allow-scripts' allow='fullscreen *' style='{style}' srcdoc='{page}'></iframe>"
 FRAME_STYLE = "width:100%;height:660px;border:1px solid #bbb;border-radius:8px;box-sizing:border-box"

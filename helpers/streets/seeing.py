@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from helpers.models import Model, Picture, Prompt, Sensor, Template
 from helpers.report.display import card
@@ -19,6 +20,24 @@ SEGMENTS = {
     "buildings": ("building", "house"),
     "sky": ("sky",),
 }
+# What the picture-text encoder looks for.
+KINDS = (
+    "shopping street", "residential street", "alley", "main road", "highway", "square", "park", "canal side", "bridge",
+    "car park", "industrial area", "construction site", "market", "pavement cafe", "office district", "country lane",
+    "housing estate", "courtyard", "cycle path", "slum",
+)  # fmt: skip
+FEATURES = (
+    "shops", "cafe tables", "crowds of people", "no people", "heavy traffic", "parked cars", "bicycles", "tall trees",
+    "lawns and gardens", "flowers", "water", "open sky", "narrow passages", "blank walls", "graffiti", "litter",
+    "overhead wires", "broken pavement", "wide pavements", "high fences and gates", "historic buildings",
+    "modern buildings", "tall apartment blocks", "detached houses", "run-down buildings", "unfinished brick houses",
+    "warehouses", "vacant land", "weeds", "dirt road", "sunshine", "dark shadows", "street signs and advertising",
+    "well-kept facades", "benches", "street lamps", "roadworks", "dumpsters", "children playing", "wide asphalt lanes",
+)  # fmt: skip
+MOST_FEATURES, MARKED = 3, 0.012  # in a view, and the least by which a feature's cosine must stand out
+ENCODER = "google/siglip2-base-patch16-224"
+KIND = Template("caption of a kind of place", "a photo of {a_kind}.")
+FEATURE = Template("caption of a feature", "a photo of a street with {feature}.")
 DESCRIBE = Template("describe a street", "Describe this image in {length}.")
 TARGET = Template("target", "Is {target} clearly visible in this picture?")
 
@@ -39,12 +58,14 @@ class View:
     words: str
     counts: Mapping[str, int] = field(default_factory=dict)  # by the detector
     shares: Mapping[str, str] = field(default_factory=dict)  # by the segmenter: low, average or high
-    kind: str = ""  # by the classifier
+    kind: str = ""  # by the classifier, or else by the encoder
+    features: tuple[str, ...] = ()  # by the encoder: the paper's attributes
 
     def summary(self) -> str:
         """The eye's words, and then each sensor's reading under a label."""
         readings = {
             "Kind of place": self.kind,
+            "Features": ", ".join(self.features),
             "Cover": ", ".join(f"{name} {share}" for name, share in self.shares.items()),
             "Counted": ", ".join(f"{n} {name if n == 1 else OBJECTS[name]}" for name, n in self.counts.items()),
         }
@@ -67,12 +88,13 @@ def photo_html(picture: Picture) -> str:
 
 @dataclass
 class Eyes:
-    """A vision model, and any of three sensors. `load_eyes` makes them from their names.
+    """A vision model, and any of four sensors. `load_eyes` makes them from their names.
 
         eyes = load_eyes(study, "HuggingFaceTB/SmolVLM-500M-Instruct")
         eyes.describe([world.photos["A"].view()])[0].summary()
 
-    `sentences` is the most that the eye writes about a picture.
+    `sentences` is the most that the eye writes about a picture. The encoder finds some captions near to every street,
+    so it says what a picture has more of than the `usual` ones.
     """
 
     eye: Model
@@ -80,6 +102,8 @@ class Eyes:
     segmenter: Sensor | None = None
     classifier: Sensor | None = None
     sentences: int = 1
+    encoder: Sensor | None = None
+    usual: Sequence[Picture] = ()
     _views: dict[Picture, View] = field(default_factory=dict, init=False, repr=False)
     _sightings: dict[tuple[str, Picture], float] = field(default_factory=dict, init=False, repr=False)
 
@@ -87,7 +111,8 @@ class Eyes:
         """A view of each picture. None is looked at twice."""
         new = [picture for picture in dict.fromkeys(pictures) if picture not in self._views]
         if new:
-            parts = zip(self._words(new), self._counts(new), self._shares(new), self._kinds(new), strict=True)
+            senses = self._words, self._counts, self._shares, self._kinds, self._features
+            parts = zip(*(sense(new) for sense in senses), strict=True)
             self._views.update(zip(new, (View(*part) for part in parts), strict=True))
         return [self._views[picture] for picture in pictures]
 
@@ -98,6 +123,12 @@ class Eyes:
             chances = self.eye.chances([Prompt(TARGET(target=with_article(target)), picture=p) for p in new])
             self._sightings.update({(target, picture): p for picture, p in zip(new, chances, strict=True)})
         return [self._sightings[target, picture] for picture in pictures]
+
+    def nearness(self, pictures: Sequence[Picture], captions: Sequence[str]) -> Any:
+        """A row for each picture: how much nearer it lies to each caption than the usual pictures do, as a cosine."""
+        assert self.encoder, "It takes an encoder."
+        unusual = self.encoder.encode(pictures) - self.encoder.encode(self.usual or pictures).mean(0)
+        return (unusual @ self.encoder.encode(captions).T).round(6)
 
     def _words(self, pictures: Sequence[Picture]) -> list[str]:
         question = DESCRIBE(length="one short sentence" if self.sentences == 1 else f"{self.sentences} sentences")
@@ -119,7 +150,19 @@ class Eyes:
         ]
 
     def _kinds(self, pictures: Sequence[Picture]) -> list[str]:
+        if self.encoder and not self.classifier:
+            captions = self.encoder.encode([KIND(a_kind=with_article(kind)) for kind in KINDS])
+            return [KINDS[row.argmax()] for row in (self.encoder.encode(pictures) @ captions.T).round(6)]
         if not self.classifier:
             return ["" for _ in pictures]
         tops = [max(sorted(classes), key=classes.__getitem__) for classes in self.classifier.classify(pictures)]
         return [top.split(",")[0].replace("_", " ").replace("/", " ").strip() for top in tops]
+
+    def _features(self, pictures: Sequence[Picture]) -> list[tuple[str, ...]]:
+        if not self.encoder:
+            return [() for _ in pictures]
+        rows = self.nearness(pictures, [FEATURE(feature=feature) for feature in FEATURES])
+        return [
+            tuple(FEATURES[i] for i in (-row).argsort(kind="stable")[:MOST_FEATURES] if row[i] - row.mean() >= MARKED)
+            for row in rows
+        ]

@@ -5,6 +5,7 @@ from typing import Any
 
 from IPython.display import HTML
 
+from helpers import paths
 from helpers.errors import Unavailable
 from helpers.report.display import say
 from helpers.streets.photos import Photo, folder_photos
@@ -45,12 +46,17 @@ def load_eyes(
     detector: str | None = None,
     segmenter: str | None = None,
     classifier: str | None = None,
+    encoder: str | None = None,
     sentences: int = 1,
 ) -> Eyes:
     """A vision model that describes a view in so many `sentences`, and the sensors that are named."""
     names = {"detect": detector, "segment": segmenter, "classify": classifier}
     sensors = {task: study.sensor(name, task) for task, name in names.items() if name}
-    return Eyes(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"), sentences)
+    eyes = Eyes(study.load(eye), sensors.get("detect"), sensors.get("segment"), sensors.get("classify"), sentences)
+    if encoder:
+        eyes.encoder = study.sensor(encoder, "encode")
+        eyes.usual = [photo.view() for photo in read_world(paths.DATA / "worlds" / "grid.json").photos.values()]
+    return eyes
 
 
 def scene_card(world: World, senses: Eyes, node: str, heading: float | None = None, title: str = "") -> HTML:

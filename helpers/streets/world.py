@@ -4,7 +4,7 @@ import json
 import os
 import string
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import networkx as nx
@@ -60,6 +60,11 @@ class World:
         if node not in self.graph or not self.graph[node]:
             raise InputError(f"No street leaves {node!r}. Start at one of {', '.join(list(self.graph)[:20])}.")
         return node
+
+    def rearranged(self, nodes: Sequence[str], places: Sequence[str]) -> "World":
+        """The same streets, with each of `nodes` and its photo standing where one of `places` did, in their order."""
+        graph = nx.relabel_nodes(self.graph, dict(zip(places, nodes, strict=True)))
+        return replace(self, graph=graph)
 
     def report(self) -> str:
         blind = [node for node in self.graph if node not in self.photos]

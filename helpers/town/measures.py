@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.mind import Decision
 from helpers.mind.memory import KINDS
 from helpers.town.layout import DAY, Fact, minute_of
-from helpers.town.resident import Entry, Resident, moment
+from helpers.town.resident import Entry, moment
 from helpers.town.state import TownState
 
 ABLATIONS = {
@@ -80,13 +80,6 @@ def diffusion_table(town: TownState) -> pd.DataFrame:
                     (fact.name, line["listener"], line["speaker"], line["at"], hands[line["listener"]], line["text"])
                 )
     return pd.DataFrame(rows, columns=["fact", "agent", "heard_from", "at", "hand", "words"]).astype({"hand": "Int64"})
-
-
-def has_memory_of(resident: Resident, fact: Fact) -> bool:
-    """Whether a resident has observed any of a fact's words."""
-    return any(
-        fact.is_in(m.text) for m in resident.agent.memory if m.kind == "observation" and not m.about.startswith("to ")
-    )
 
 
 def acquaintance(town: TownState, at_start: bool = False) -> nx.Graph:

@@ -2,7 +2,7 @@
 
 const IN_STEPS = run.clock === "steps";
 const TICK = IN_STEPS ? 1 : 5; // what an arrow key moves by
-const PACE = IN_STEPS ? 0.6 : 7; // of the run's time in a second
+const PACE = IN_STEPS ? run.pace : 7; // of the run's time in a second
 const HURRY = 5; // times faster between the tellings of a fact that is followed
 const [FIRST, LAST] = [run.spans[0].start, run.spans.at(-1).end];
 

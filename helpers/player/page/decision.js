@@ -43,7 +43,7 @@ function questionCard(question) {
     label && html("h4", {}, label),
     chances && html("p.note", {}, `“${question.prompt.split("\n").at(-1)}” `, html("b", {}, chances)),
     photo && html("figure", {}, html("img", { src: photo.address, alt: label }), html("figcaption", {}, photo.credit)),
-    html("h5", {}, recalled.length ? "Came to mind" : "Nothing was recalled"),
+    (recalled.length > 0 || label || !chances) && html("h5", {}, recalled.length ? "Came to mind" : "Nothing was recalled"),
     html("ul.memories", {}, recalled.map(memoryCard)),
     promptBox(question));
 }

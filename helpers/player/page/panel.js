@@ -136,7 +136,7 @@ function showActor({ time, actor, pinned }, act) {
     html("p.note", {}, actor.about), part("doing"), part("values"), part("decision"), part("plan"), allDecisions(actor, act)));
   const [doing, cause] = [valueAt(actor.doing, time), whyHere(actor, time)];
   refresh(byId("doing"), [doing, cause], () => [
-    html("span", {}, doing), cause && html("button.why", { onclick: () => act.explain(cause) }, "Why here?")]);
+    !FILMED && html("span", {}, doing), cause && html("button.why", { onclick: () => act.explain(cause) }, "Why here?")]);
   const values = valuesOf(actor, time);
   refresh(byId("values"), values.flat(), () => values.map(([name, value]) => html("span", {}, `${name} `, html("b", {}, value))));
   showPlan(actor, time, act);

@@ -1,6 +1,6 @@
 // The state of the player, and the buttons and keys that change it.
 
-const state = { time: FIRST, playing: false, actor: null, fact: null, pinned: null, beat: null, read: 0, colour: firstColour };
+const state = { time: FIRST, playing: false, actor: FILMED ? run.actors[0] : null, fact: null, pinned: null, beat: null, read: 0, colour: firstColour };
 let frame = 0;
 
 function change(changes) {
@@ -90,6 +90,7 @@ function draw() {
   drawControls();
   drawCharts(state, act);
   if (run.places.length) drawStage(state, act.open);
+  else if (FILMED) drawFilm(state);
   else drawBoard(state, act);
   drawPanel(state, act);
 }
@@ -145,7 +146,8 @@ function begin() {
   byId("facts").append(...run.facts.map((fact) => html("button", { onclick: () => act.follow(fact) }, `${fact.name} `, html("small"))));
   byId("stage").addEventListener("pointerdown", onDrag);
   document.addEventListener("keydown", onKey);
-  byId(run.places.length ? "board" : "stage").hidden = true;
+  const shown = run.places.length ? "stage" : FILMED ? "film" : "board";
+  for (const id of ["stage", "film", "board"]) byId(id).hidden = id !== shown;
   byId("stage").classList.toggle("network", NETWORK);
   if (run.places.length) makeTokens(act.choose);
   layOut();

@@ -43,6 +43,11 @@ class Scale:
     words: tuple[str, ...] = ()
     opposites: tuple[str, ...] = ()
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The shortest words for 1 and for 10."""
+        return (self.opposites[0], self.words[0]) if self.opposites else (self.low, self.high)
+
     def spellings(self) -> set[str]:
         """What a file of people's ratings may call it."""
         plainest = self.words[:1]

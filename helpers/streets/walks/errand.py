@@ -9,7 +9,7 @@ from helpers.chance import dice, draw
 from helpers.mind import Agent, Decision
 from helpers.models import Picture
 from helpers.settings import at_least, require
-from helpers.streets.seeing import Eyes, View
+from helpers.streets.seeing import Eyes, View, with_article
 from helpers.streets.walks.record import Option, Step, Walk, time_of, view_tag
 from helpers.streets.world import World
 
@@ -18,12 +18,13 @@ SEEN = 0.5  # the eye's chance from which the target counts as found
 
 @dataclass
 class Junction:
-    """Where a walk stands: its `node`, and its `exits` from direction to next node.
+    """Where a search for `target`, such as "a park", stands: its `node`, and its `exits` from direction to next node.
 
     `pictures` and `views` are by direction too. An exit to a node with no photo has neither.
     """
 
     walk: Walk
+    target: str
     node: str
     exits: dict[str, str]
     pictures: dict[str, Picture]
@@ -95,7 +96,7 @@ class Errand:
             for direction, there in exits.items()
             if there in self.world.photos
         }
-        return Junction(walk, node, exits, pictures)
+        return Junction(walk, with_article(self.target), node, exits, pictures)
 
     def look(self, walks: Sequence[Walk]) -> list[Junction]:
         """Where each walk stands, with the eye's view down every exit."""
@@ -150,8 +151,8 @@ def step_of(at: Junction, direction: str, chances: Mapping[str, float], decision
         way: Option(there, chances[way], at.pictures.get(way) if decision else None, at.views.get(way))
         for way, there in at.exits.items()
     }
-    in_mind = [hit.memory for hit in decision.recalled] if decision else []
-    importance = next((m.importance for m in in_mind if m.about == view_tag(at.exits[direction])), None)
+    looks = at.walker.memory.tagged(view_tag(at.exits[direction])) if decision else []
+    importance = looks[-1].importance if looks else None
     return Step(len(at.walk.steps) + 1, at.node, direction, options, decision, importance)
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import pandas as pd
 
+from helpers import chance
 from helpers.errors import InputError
-from helpers.mind import Agent, Answer, Decision, Preset
+from helpers.mind import Agent, Answer, Decision, MemoryStream, Preset
 from helpers.models import Picture
 from helpers.report.display import card
 from helpers.streets.seeing import View
@@ -35,6 +36,11 @@ def view_tag(node: str) -> str:
     return f"view of {node}"
 
 
+def choice_tag(node: str) -> str:
+    """What a memory of taking the street to a node, or of passing it by, is `about`."""
+    return f"choice of {node}"
+
+
 @dataclass(frozen=True)
 class Option:
     """An exit of a junction: where it leads, its `probability` in the draw, and what an agent saw of it."""
@@ -56,6 +62,11 @@ class Step:
     decision: Decision | None = None  # a rule makes none
     importance: float | None = None  # of the memory of the street that was taken
     sighting: float | None = None  # the chance that the target is in view on arrival
+
+    @property
+    def time(self) -> datetime:
+        """When it was taken."""
+        return time_of(self.number)
 
     @property
     def taken(self) -> Option:
@@ -93,6 +104,16 @@ class Walk:
         if self.walker is None:
             raise InputError(f"The {self.agent} is a rule, with no agent to ask. Take a walk that an agent made.")
         return self.walker
+
+    def jumbled(self) -> Agent:
+        """A twin of the walker that holds only its visits, with their times, in a seeded random order."""
+        walker, tags = self.made_by(), set(map(visit_tag, self.path))
+        visits = [memory for memory in walker.memory if memory.about in tags]
+        chance.dice(walker.seed, "jumble", self.agent, self.run).shuffle(visits)
+        stream = MemoryStream(walker.memory.embeddings, walker.memory.preset, walker.memory.model, walker.name)
+        for place, memory in enumerate(visits):
+            stream.add(replace(memory, id=place))
+        return replace(walker, memory=stream, time_format="%H:%M")
 
     def interview(self, question: str, **options: Any) -> Answer:
         """The walker's answer, from the memories that the question brings to mind. It changes nothing."""

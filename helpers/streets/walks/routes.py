@@ -83,3 +83,16 @@ def route_score(recalled: Path, true: Path) -> float:
         for i, other in enumerate(true, 1):
             row[i] = above[i - 1] + 1 if node == other else max(row[i - 1], above[i])
     return row[-1] / max(len(recalled), len(true), 1)
+
+
+def without_loops(path: Path) -> list[str]:
+    """A path with every circle cut out of it."""
+    kept: list[str] = []
+    for node in path:
+        kept = kept[: kept.index(node) + 1] if node in kept else [*kept, node]
+    return kept
+
+
+def way_back_score(named: Path, true: Path) -> float:
+    """`route_score` against a walk turned round, with its circles or without, whichever fits better."""
+    return max(route_score(named, path[::-1]) for path in (true, without_loops(true)))

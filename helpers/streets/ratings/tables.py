@@ -1,26 +1,34 @@
-"""What raters say of their ratings afterwards."""
+"""The table of ratings, with a row for every rater, scene and attribute. Notebook 05 has the raters' questions."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from helpers.mind import Agent, Group
-from helpers.models import Template
+from helpers.chance import dice
+from helpers.mind import Agent, Group, with_attributes
+from helpers.models import Rating, Template
 from helpers.streets.ratings.places import groups_of
-from helpers.streets.ratings.raters import RECALLS
 from helpers.streets.ratings.scales import Scale
 
-EXPLAIN = Template(
-    "account of a figure",
-    "All that you see: {scene}\nFrom 1 ({low}) to 10 ({high}), you rated it {figure:.1f}{asked}. {question}",
-)
-ACCOUNTS = {
-    "reason": "Which of the things that you see explain that, and how?",
-    "to_make_it_10": "What change would make it a 10?",
-    "to_make_it_1": "What change would make it a 1?",
-}
 RATED = Template("memory of a rating", "At {place} I gave {figures}, out of 10.{sight}")
 IMPORTANCE = 5  # of every such memory, so that the question decides which come to mind
+
+
+def ratings_table(cells: Sequence[tuple[Agent, str, Scale]], figures: Sequence[float | Rating]) -> pd.DataFrame:
+    """`expected` is the mean on the scale, and `rating` one seeded draw, like a person's single answer.
+
+    A mere number is rounded up or down by chance.
+    """
+    rows = []
+    for (rater, scene, scale), figure in zip(cells, figures, strict=True):
+        rng = dice(rater.seed, "rating", rater.name, scene, scale.name)
+        if isinstance(figure, Rating):
+            rows.append((rater.name, scene, scale.name, figure.draw(rng), figure.mean))
+        else:
+            rows.append((rater.name, scene, scale.name, math.floor(figure + rng.random()), round(float(figure), 4)))
+    table = pd.DataFrame(rows, columns=["agent", "scene", "attribute", "rating", "expected"])
+    return with_attributes(table, [rater.persona for rater, _, _ in cells])
 
 
 def extremes(ratings: pd.DataFrame) -> pd.DataFrame:
@@ -37,31 +45,6 @@ def to_explain(ratings: pd.DataFrame, most: int, seed: int = 0) -> pd.DataFrame:
     queue = pd.concat([first, others.sample(frac=1, random_state=seed)])
     turns = queue.groupby("scene").cumcount().mask(queue.index.isin(first.index), 0)
     return queue.loc[turns.sort_values(kind="stable").index[:most]].sort_index()
-
-
-def explain(
-    rows: pd.DataFrame,
-    raters: Sequence[Agent],
-    scenes: Mapping[str, str],
-    scales: Sequence[Scale],
-    accounts: Sequence[str] = ("reason",),
-) -> pd.DataFrame:
-    """Any rows of a ratings table, with a column for each of the ACCOUNTS that is named.
-
-        explain(ratings.query("scene == 'A'"), raters, {"A": "A dark alley."}, scales)
-
-    The rater reads the scene's description and is told its `expected`. So this is its account, and not the cause.
-    """
-    who, scale_named = Group(raters), {scale.name: scale for scale in scales}
-    agents, questions = Group(), []
-    for row in rows.to_dict("records"):
-        scale = scale_named[row["attribute"]]
-        told = {"scene": scenes[row["scene"]], "low": scale.low, "high": scale.high, "figure": row["expected"]}
-        asked = "" if scale.words else f' on "{scale.question}"'
-        agents += [who[row["agent"]]] * len(accounts)
-        questions += [EXPLAIN(**told, asked=asked, question=ACCOUNTS[account]) for account in accounts]
-    said = agents.say(questions, sentences=1, temperature=0, k=RECALLS)
-    return rows.assign(**{account: list(map(str, said[i :: len(accounts)])) for i, account in enumerate(accounts)})
 
 
 def remembering(raters: Sequence[Agent], ratings: pd.DataFrame, scenes: Mapping[str, str]) -> Group:
