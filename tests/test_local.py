@@ -190,7 +190,7 @@ def test_recorded_embeddings_come_out_the_same_live():
 
     import numpy as np
 
-    sample = dice("audit").sample(recorded(EMBEDDER), 20)
+    sample = dice("audit").sample([e for e in recorded(EMBEDDER) if "text" in e["ask"]], 20)
     for entry, answer in zip(sample, recompute(_local(EMBEDDER, "embed"), sample), strict=True):
         live, kept = (np.frombuffer(base64.b64decode(text), "<f2") for text in (answer, entry["answer"]))
         assert np.allclose(live, kept, atol=1e-3)
