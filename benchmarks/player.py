@@ -17,10 +17,10 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from benchmarks import timed
-from helpers import Agent, MemoryStream, paths, player
+from helpers import Agent, MemoryStream, from_notebook, paths, player
 from helpers.models.calls import Call
 from helpers.player.cards import as_shown
-from helpers.town import SMALLVILLE, Sandbox, read_town
+from helpers.town import Town, read_town
 from helpers.town.watching import town_replay
 from tests.scripted import Words, babble, scripted
 
@@ -32,13 +32,12 @@ def wordy(call: Call) -> str | None:
     return " ".join(babble("", call.ask, part) for part in range(3)) if call.verb == "write" else None
 
 
-def two_days() -> Sandbox:
-    layout, model = read_town("alderwick"), scripted(wordy)
-    stream = MemoryStream(Words(), SMALLVILLE)
+def two_days() -> Town:
+    layout, model, notebook = read_town("alderwick"), scripted(wordy), from_notebook("07")
+    stream = MemoryStream(Words(), notebook.WEIGHTS)
     with contextlib.redirect_stderr(io.StringIO()):
-        town = Sandbox(layout, [Agent(persona, stream.copy(), model, questions=1) for persona in layout.personas()])
-        town.run(day=2)
-    return town
+        people = [Agent(persona, stream.copy(), model, recalls=2) for persona in layout.personas()]
+        return notebook.live(Town(layout, people), day=2)
 
 
 def seconds_to_open(browser: Any, file: Path) -> tuple[float, float]:
@@ -69,11 +68,12 @@ def measure(browser: Any) -> None:
 
 
 def take_picture(browser: Any, file: Path) -> None:
-    """The last line but one, with the decision that brought its speaker to that place."""
+    """A line that is spoken at the party, with the decision that brought its speaker to that place."""
     tab = browser.new_page(viewport={"width": 1440, "height": 860})
     tab.goto(file.resolve().as_uri())
-    for key in ("End", "PageUp", "PageUp"):
-        tab.keyboard.press(key)
+    tab.keyboard.press("End")
+    while "Tuesday 5:" not in " ".join(tab.inner_text("header").split()):
+        tab.keyboard.press("PageUp")
     tab.locator(".bubble").click()
     tab.get_by_text("Why here?").click()
     tab.mouse.move(0, 0)

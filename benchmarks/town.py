@@ -5,8 +5,8 @@ import io
 import threading
 import time
 
-from helpers import Agent, MemoryStream, load_model
-from helpers.town import SMALLVILLE, Sandbox, read_town
+from helpers import Agent, MemoryStream, from_notebook, load_model
+from helpers.town import Town, read_town
 from tests.scripted import Forgetful, Words
 from tests.servers import OpenAI
 
@@ -29,14 +29,12 @@ class Counter:
         return 0
 
 
-def live(url: str, agents: int, days: int) -> Sandbox:
+def live(url: str, agents: int, days: int) -> Town:
     layout, model = read_town("alderwick"), load_model("openai:mock", url, journal=Forgetful())
-    stream = MemoryStream(Words(384), SMALLVILLE)
-    people = [Agent(persona, stream.copy(), model, questions=1, recalls=3) for persona in layout.personas(agents)]
+    stream = MemoryStream(Words(384), from_notebook("07").WEIGHTS)
+    people = [Agent(persona, stream.copy(), model, recalls=2) for persona in layout.personas(agents)]
     with contextlib.redirect_stderr(io.StringIO()):
-        town = Sandbox(layout, people)
-        town.run(day=days)
-    return town
+        return from_notebook("07").live(Town(layout, people), day=days)
 
 
 def main() -> None:

@@ -148,12 +148,11 @@ def test_a_dask_cluster_gives_the_same_tables_as_a_serial_sweep_and_pays_nothing
 TOWN = """
 import os
 os.environ.update(environment)
-from helpers import start
-from helpers.town import Sandbox, measures, read_town
+from helpers import from_notebook, start
+from helpers.town import Town, measures, read_town
 study = start("town", model="openai:mock", base_url=url, embedder="blind", out=str(result.parent / "runs"))
 layout = read_town("alderwick")
-town = Sandbox(layout, study.agents(layout.personas(5), recalls=3))
-town.run()
+town = from_notebook("07").live(Town(layout, study.agents(layout.personas(5), recalls=3)))
 result.write_text(measures.plans_table(town).to_csv() + measures.talks_table(town).to_csv())
 """
 

@@ -141,8 +141,8 @@ def test_the_controls_figures_beside_a_recording_are_what_the_controls_give(numb
 
 
 @pytest.mark.parametrize("file", sorted((paths.DATA / "recordings").glob("0*.jsonl")), ids=lambda file: file.stem)
-def test_no_agent_is_told_what_to_say_but_a_towns_talker(file):
-    """A reply was dictated if it repeats words in the first person from an order. The docs admit the town's."""
+def test_no_agent_is_told_what_to_say(file):
+    """A reply was dictated if it repeats words in the first person from an order."""
     dictated = []
     for entry in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
         if entry["ask"]["verb"] == "write":
@@ -150,8 +150,7 @@ def test_no_agent_is_told_what_to_say_but_a_towns_talker(file):
             said = {run for run in ngrams(str(entry["answer"]), 6) if {"i", "my"} & set(run)}
             orders = [line for line in lines if re.match(r"You (want|must|should)|Say|Tell|Reply|Answer|Write", line)]
             dictated += [order for order in orders if said & set(ngrams(order, 6))]
-    assert all("say it straight away" in order for order in dictated)
-    assert bool(dictated) == (file.stem == "07_town")
+    assert not dictated
 
 
 def own_files():

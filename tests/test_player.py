@@ -21,7 +21,7 @@ from helpers.town import measures, watch_town
 from helpers.town.watching import town_replay
 from tests.conftest import noise
 from tests.scripted import scripted
-from tests.test_town_sandbox import FERNHILL, reader, sandbox
+from tests.test_town import FERNHILL, found, live, reader
 
 AWKWARD = "</script><img src=x onerror=alert(1)> $title &amp; it's <!-- 招待"
 PHOTOS = [Photo(f"{i}.jpg", f"sum {i}", lambda i=i: noise((128, 64), i), f"credit {i}") for i in range(4)]
@@ -47,14 +47,9 @@ def shown(monkeypatch):
 
 @pytest.fixture(scope="module")
 def town():
-    model = reader()
-    usual = model.backend.rule
-    model.backend.rule = lambda call: (
-        f"{AWKWARD} {usual(call)}" if "What do you say" in call.prompt.text else usual(call)
-    )
-    town = sandbox(model)
-    town.run(day=2)
-    return town
+    town = live(found(reader(greeting=f"{AWKWARD} ")), "11:00")
+    town.tell("Wren", "I must see the market at 2 pm.")
+    return live(town, day=2)
 
 
 def walked(study, photos=PHOTOS, size=3):
@@ -103,6 +98,12 @@ def test_each_line_has_its_decision_and_each_telling_its_line(town):
     assert {(told.at, told.teller, told.words) for told in tellings if told.teller} <= lines
 
 
+def test_a_place_is_explained_by_the_calendar_and_the_outline(town):
+    made = next(d for actor in town_replay(town).actors for d in actor.decisions if d.answer == "the park" and d.about)
+    calendar, outline = (hit.memory.text for hit in made.recalled)
+    assert calendar.startswith("Calendar: 3 pm, the park") and outline.startswith("Tuesday in outline:")
+
+
 def test_a_plan_that_changed_shows_what_was_dropped_and_when(town):
     replan = town.replans[0]
     (actor,) = [actor for actor in town_replay(town).actors if actor.name == replan.agent]
@@ -112,10 +113,10 @@ def test_a_plan_that_changed_shows_what_was_dropped_and_when(town):
 
 
 def test_a_town_can_be_watched_from_its_first_tick_and_not_before():
-    town = sandbox(reader(), count=1)
-    with pytest.raises(InputError, match="`run` first"):
+    town = found(reader(), count=1)
+    with pytest.raises(InputError, match="`live` first"):
         town_replay(town)
-    town.tick()
+    live(town, "10:05")
     assert town_replay(town).actors[0].track[-1][1] == "cafe"
 
 
@@ -198,10 +199,10 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
 
     browser.locator("#tokens").get_by_label(line.speaker).click()
     assert line.words in text(browser, "#bubbles") and text(browser, "blockquote") == line.words
-    assert browser.locator(".prompt pre").all_text_contents() == [made.prompt.system, made.prompt.text]
+    assert browser.locator(".prompt pre").all_text_contents() == [made.prompt.text]
     assert browser.locator(".memories p").all_text_contents() == [hit.memory.text for hit in made.recalled]
     scores = [f"{part:.2f}" for hit in made.recalled for part in (hit.recency, hit.importance, hit.relevance)]
-    assert browser.locator(".scores b").all_text_contents() == scores
+    assert browser.locator(".scores b").all_text_contents() == [score for score in scores if score != "nan"]
     assert replay.talks[0].place in text(browser, ".plan .current") and not browser.locator("img").count()
     browser.get_by_label("Previous decision").click()
     assert "What to bring up" in text(browser, "#decision > h4") and browser.locator(".chances .taken").count() == 1
@@ -236,8 +237,7 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
 
 
 def test_why_a_resident_is_here_shows_the_chance_of_the_table_and_that_of_the_draw(study, shown, browser):
-    town = sandbox(scripted(), count=2)
-    town.run("11:00")
+    town = live(found(scripted(), count=2), "11:00")
     watch_town(study, town)
     browser.goto((study.folder / "replay.html").resolve().as_uri())
     browser.keyboard.press("End")

@@ -10,13 +10,13 @@ from helpers.errors import InputError
 from helpers.report.theme import use_theme
 from helpers.town import measures, plot_days, plot_diffusion, read_town
 from tests.scripted import scripted
-from tests.test_town_sandbox import CASES, sandbox
+from tests.test_town import CASES, found, live
 
 
 def test_chinese_is_split_into_memories_and_its_fact_is_found():
-    town = sandbox(scripted(), read_town(CASES / "town-chinese.yaml"))
+    town = live(found(scripted(), read_town(CASES / "town-chinese.yaml")))
     (fact,) = town.layout.facts
-    assert [fact.is_in(memory.text) for memory in town["Ada"].agent.memory] == [False, False, True]
+    assert [fact.is_in(memory.text) for memory in town["Ada"].agent.memory.tagged("self")] == [False, False, True]
 
 
 def test_a_facts_word_must_begin_a_word():
@@ -48,13 +48,12 @@ def test_a_format_written_as_a_float_loads():
 
 def test_awkward_names_stay_text_in_cards_and_legends():
     use_theme()
-    town = sandbox(scripted(), read_town(CASES / "town-awkward-names.json"))
-    town.run("11:00")
+    town = live(found(scripted(), read_town(CASES / "town-awkward-names.json")), "11:00")
     assert not any("<script>" in thing._repr_html_() for thing in [*town.decisions, *town.talks, *town.residents])
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         days = plot_days(town)
-        plot_diffusion(measures.diffusion_table(town), [r.name for r in town.residents], town.now, town.layout)
+        plot_diffusion(measures.diffusion_table(town), town)
         days.figure.canvas.draw()
     assert "_$5 and $6_^ shop" in [text.get_text() for text in days.get_legend().get_texts()]
     plt.close("all")

@@ -7,14 +7,13 @@ import pytest
 from helpers import start
 from helpers.community import check_rules
 from helpers.report import overlap
-from helpers.town import SMALLVILLE, Sandbox, interviews, read_town
+from helpers.town import Town, interviews, read_town
+from tests.test_town import NOTEBOOK, live
 
 
 def lived(model, seed=0):
     study, layout = start("town", model=model, seed=seed), read_town("fernhill")
-    town = Sandbox(layout, study.agents(layout.personas(), preset=SMALLVILLE, questions=1, recalls=3), seed)
-    town.run(day=2)
-    return town
+    return live(Town(layout, study.agents(layout.personas(), preset=NOTEBOOK.WEIGHTS, recalls=2)), day=2)
 
 
 def test_no_question_quotes_a_memory_and_a_word_counter_is_right_on_half():
@@ -46,15 +45,15 @@ def test_the_quizs_answers_are_the_logs_and_each_ablation_hides_its_memories():
         me = town[row.agent]
         plans = [memory.text for memory in me.agent.memory if memory.kind == "plan"]
         place = re.search("be at (.*) in the morning", row.question)[1]
-        assert any(re.match(rf"My plan for {place} at [\d:]+ am", plan) for plan in plans)
+        assert any(re.search(rf"{place} at [\d:]+ am", plan) for plan in plans)
     recalled = table.groupby("condition")["recalled"].sum()
     assert "My plan" in recalled["full agent"] and "My plan for" not in recalled["no plans"] + recalled["no memory"]
     assert before == [len(resident.agent.memory) for resident in town.residents]
 
 
 @pytest.mark.parametrize("model", ["blind", "noise", "parrot"])
-def test_a_control_keeps_a_diary(model):
-    assert any(resident.diary for resident in lived(model).residents)
+def test_a_control_keeps_a_calendar(model):
+    assert any(resident.calendar for resident in lived(model).residents)
 
 
 def test_the_blind_moderator_flags_about_half():

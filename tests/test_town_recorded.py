@@ -1,15 +1,16 @@
-"""The default model in a town that shaped no prompt, replayed from a recording."""
+"""The default model in a town that shaped no page, replayed from a recording."""
 
 from pathlib import Path
 
+from benchmarks.town_held_out import first_reactions, morning
 from helpers import start
-from helpers.town import SMALLVILLE, Sandbox, measures, read_town
+from helpers.town import measures
 
 
-def test_an_event_set_for_tomorrow_noon_is_attended_then_and_not_today(monkeypatch):
-    monkeypatch.setenv("FLANEUR_RECORDINGS", str(Path(__file__).parent / "stored" / "thornley.jsonl"))
-    study, layout = start("thornley", mode="replay"), read_town("thornley")
-    town = Sandbox(layout, study.agents(layout.personas(), preset=SMALLVILLE, recalls=3, questions=1))
-    town.run("12:30", day=2)
-    barn = measures.track_table(town).query("location == 'barn'")
-    assert set(barn["at"].dt.strftime("%A %H")) == {"Tuesday 12"} and barn["agent"].nunique() == 3
+def test_news_travels_at_second_hand_and_a_fire_is_not_ignored(monkeypatch):
+    monkeypatch.setenv("FLANEUR_RECORDINGS", str(Path(__file__).parent / "stored" / "saltby.jsonl"))
+    town = morning(start("saltby", mode="replay"))
+    hands = measures.diffusion_table(town).groupby("fact")["hand"].max()
+    reactions = first_reactions(town)
+    assert hands[["whale", "engagement"]].max() >= 2
+    assert len(reactions) >= 5 and reactions.count("carries on") <= len(reactions) / 5

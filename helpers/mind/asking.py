@@ -113,7 +113,8 @@ def _prompt(question: Question, text: str, nothing: str = "") -> tuple[Prompt, l
     """
     picture = as_picture(question.picture)
     if isinstance(question.text, Page) and not question.text.recalls:
-        return replace(question.text.filled(), picture=picture), []
+        given = question.recall.get("memories") or []  # the page has them in a form of its own
+        return replace(question.text.filled(), picture=picture), [m if isinstance(m, Hit) else Hit(m) for m in given]
     memories, hits = recollect(question.agent, question.query, **question.recall)
     if isinstance(question.text, Page):
         return replace(question.text.filled(memories), picture=picture), hits

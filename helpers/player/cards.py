@@ -123,6 +123,8 @@ def percent(chance: float) -> Figure:
 
 def recalled(hit: Hit, replay: Replay) -> Recalled:
     memory = hit.memory
+    if math.isnan(memory.importance):  # a part of the page that is no memory
+        return Recalled(memory.text, "", [])
     notes = [memory.kind, replay.dated(memory.created), f"rated {memory.importance:.1f}"]
     if math.isnan(hit.score):
         return Recalled(memory.text, " · ".join(filter(None, notes)), [])

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,9 +13,12 @@ from helpers.errors import InputError
 from helpers.files.forms import Form, read_form
 from helpers.files.text import shipped_or_own
 from helpers.mind import Persona
+from helpers.models.calls import sentence_ends
 
 TICK = 5  # minutes; every time in a town is a multiple of it
 DAY = 1440
+NUMBERS = "two three four five six seven eight nine ten eleven twelve"  # "one" is seldom a time
+CLOCK_WORDS = {word: n for n, word in enumerate(NUMBERS.split(), 2)} | {"noon": 12, "midday": 12, "midnight": 0}
 UNSPACED = "[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]"  # Thai to Burmese, Khmer, Japanese and Chinese
 
 
@@ -30,11 +34,6 @@ def spoken(minute: int) -> str:
     """A time as it is said, such as "5:30 pm"."""
     hour, past = divmod(minute % DAY, 60)
     return f"{hour % 12 or 12}{f':{past:02d}' if past else ''} {'am' if hour < 12 else 'pm'}"
-
-
-def hour_name(minute: int) -> str:
-    """`spoken`, with "noon" and "midnight" for the two times that are easily mistaken."""
-    return {0: "midnight", DAY // 2: "noon"}.get(minute % DAY) or spoken(minute)
 
 
 def the(place: str) -> str:
@@ -67,13 +66,19 @@ class Person(Form):
     paragraph: Text
     attributes: dict[str, Any] = Field(default={})
 
+    @property
+    def sentences(self) -> list[str]:
+        ends = [0, *sentence_ends(self.paragraph), len(self.paragraph)]
+        return [text for a, b in pairwise(ends) if (text := self.paragraph[a:b].strip())]
+
 
 class Fact(Form):
     name: str
-    source: str
+    source: str = ""  # whose paragraph has it; a rumour or a happening needs none
     words: list[Text] = Field(min_length=1)
     question: str
     untrue: str = ""  # a question about something like it that never happened
+    dull: bool = False  # it is traced for comparison, as something that should not travel
 
     def is_in(self, text: str) -> bool:
         """Whether a word of the text begins with one of the fact's. Chinese and the like match anywhere."""
@@ -97,6 +102,13 @@ class Happening(Form):
     day: int = Field(default=1, ge=1)
 
 
+class Rumour(Form):
+    at: Clock
+    to: str
+    text: Text
+    day: int = Field(default=1, ge=1)
+
+
 class Layout(Form):
     format: int = 1
     name: str
@@ -109,6 +121,7 @@ class Layout(Form):
     facts: list[Fact] = Field(default=[])
     gathering: Gathering | None = None
     happenings: list[Happening] = Field(default=[])
+    rumours: list[Rumour] = Field(default=[])
 
     @cached_property
     def graph(self) -> Any:
@@ -139,9 +152,19 @@ class Layout(Form):
         wake = self.minute(self.wake, day)
         return [wake, *range(wake // 60 * 60 + 60, self.minute(self.sleep, day), 60)]
 
+    def hours_in(self, text: str, day: int = 1) -> dict[str, int]:
+        """A day's hours that a text may name, by a number in digits or in English, as {"5 pm": 1020}."""
+        found = re.findall(r"\d+|[a-z]+", re.sub(r"(?<=\d)[:.]\d\d", "", text.lower()))
+        numbers = {int(word) if word.isdecimal() else CLOCK_WORDS.get(word) for word in found}
+        return {spoken(at): at for at in self.hours(day) if {at // 60 % 24, at // 60 % 12 or 12} & numbers}
+
     def hour_of(self, minute: int) -> int:
         """The start of the hour that a waking minute lies in."""
         return max(minute // 60 * 60, self.minute(self.wake, self.day_of(minute)))
+
+    def end_of_hour(self, minute: int) -> int:
+        """The end of the hour that a waking minute lies in."""
+        return min(minute // 60 * 60 + 60, self.minute(self.sleep, self.day_of(minute)))
 
     def day_of(self, minute: int) -> int:
         """The day, counted from 1, that the town last woke to."""
@@ -162,6 +185,11 @@ class Layout(Form):
             raise InputError(f"agents is {count}, and {self.name} has {len(self.people)} people. Give 1 to that many.")
         return [Persona(p.name, p.age, p.gender, p.traits, attributes=p.attributes) for p in self.people[:count]]
 
+    def open_to(self, home: str) -> dict[str, str]:
+        """The public places and one home, by the words in which those who live there speak of them."""
+        names = [name for name, place in self.places.items() if not place.home or name == home]
+        return {"home" if self.places[name].home and "home" not in names else the(name): name for name in names}
+
     def room_of(self, place: str, thing: str) -> str | None:
         rooms = self.places[place].rooms if place in self.places else {}
         return next((room for room, things in rooms.items() if thing in things), None)
@@ -176,9 +204,8 @@ class Layout(Form):
             if p not in self.places
         ]
         faults += [f"two people are called {name!r}" for name in names if names.count(name) > 1]
-        faults += [
-            f"the source {fact.source!r} is not among the people" for fact in self.facts if fact.source not in names
-        ]
+        knowers = [*(fact.source for fact in self.facts if fact.source), *(rumour.to for rumour in self.rumours)]
+        faults += [f"{name!r} is not among the people" for name in knowers if name not in names]
         faults += [f"the {h.place} has no {h.object!r}" for h in self.happenings if not self.room_of(h.place, h.object)]
         if self.gathering and self.gathering.fact not in [fact.name for fact in self.facts]:
             faults.append(f"the gathering's fact {self.gathering.fact!r} is not among the facts")
@@ -194,8 +221,8 @@ class Layout(Form):
         if not (wake < min(self.bedtime, DAY) and minute_of(self.sleep) <= DAY):
             return ["wake and sleep must be two different times, up to 24:00"]
         outside = f"lies outside the waking day, {self.wake} to {self.sleep}. Move it, or change wake or sleep"
-        missed = [h.at for h in self.happenings if not wake <= self.minute(h.at) < self.bedtime]
-        faults = [f"the happening at {at} {outside}" for at in missed]
+        timed = [("happening", h.at) for h in self.happenings] + [("rumour", r.at) for r in self.rumours]
+        faults = [f"the {what} at {at} {outside}" for what, at in timed if not wake <= self.minute(at) < self.bedtime]
         if event := self.gathering:
             if self.minute(event.end) <= self.minute(event.start):
                 faults.append(f"the gathering must end after it starts; got {event.start} to {event.end}")

@@ -5,7 +5,6 @@ from itertools import cycle
 
 from helpers.mind import Persona
 from helpers.town.layout import Layout, Person
-from helpers.town.sandbox import sentences_of
 
 
 def people_with(layout: Layout, cast: Sequence[Persona]) -> Layout:
@@ -14,11 +13,11 @@ def people_with(layout: Layout, cast: Sequence[Persona]) -> Layout:
     In order, each takes the home of one of its people, and any traced fact that was theirs. A backstory becomes the
     first memories. A fact whose source nobody replaces is left out.
     """
-    people, facts = [], []
+    people, facts, rumours = [], [fact for fact in layout.facts if not fact.source], []
     for i, (persona, part) in enumerate(zip(cast, cycle(layout.people))):
         name = persona.name or f"Person {i + 1}"
         own = [fact for fact in layout.facts if fact.source == part.name and i < len(layout.people)]
-        news = [text for text in sentences_of(part.paragraph) if any(fact.is_in(text) for fact in own)]
+        news = [text for text in part.sentences if any(fact.is_in(text) for fact in own)]
         banded = isinstance(persona.age, str)
         people.append(
             Person(
@@ -31,9 +30,11 @@ def people_with(layout: Layout, cast: Sequence[Persona]) -> Layout:
                 attributes={**({"age band": persona.age} if banded else {}), **persona.attributes},
             )
         )
+        told = [rumour for rumour in layout.rumours if rumour.to == part.name and i < len(layout.people)]
+        rumours += [rumour.model_copy(update={"to": name}) for rumour in told]
         for fact in own:
             renamed = {field: getattr(fact, field).replace(part.name, name) for field in ("question", "untrue")}
             facts.append(fact.model_copy(update={"source": name, **renamed}))
     traced = layout.gathering and layout.gathering.fact in [fact.name for fact in facts]
-    changes = {"people": people, "facts": facts, "gathering": layout.gathering if traced else None}
+    changes = {"people": people, "facts": facts, "rumours": rumours, "gathering": layout.gathering if traced else None}
     return Layout.model_validate(layout.model_dump() | changes)

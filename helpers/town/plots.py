@@ -1,6 +1,5 @@
-"""A town's day as timelines, as a map, and as news that spreads."""
+"""A town's day as timelines, and as news that spreads."""
 
-from collections import defaultdict
 from itertools import groupby
 
 import matplotlib.pyplot as plt
@@ -9,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from helpers.report.theme import BLUE, COLOURS, axes
-from helpers.town.layout import DAY, TICK, Layout, spoken
+from helpers.report.theme import COLOURS, axes
+from helpers.town.layout import DAY, TICK, Layout
 from helpers.town.resident import FIRST_DAY, moment
-from helpers.town.state import TownState
+from helpers.town.town import Town
 
 
 def across(layout: Layout, minute: float) -> float:
@@ -35,9 +34,9 @@ def label_hours(ax: Axes, layout: Layout, end: int, most: int = 16) -> None:
     ax.set_xlabel("time")
 
 
-def plot_days(town: TownState, ax: Axes | None = None) -> Axes:
+def plot_days(town: Town, ax: Axes | None = None) -> Axes:
     """Where each resident was, with marks for talks and re-plans. Gaps are time on the road."""
-    ax, names = axes(ax, 10, 1.4 + 0.5 * len(town.residents)), [r.name for r in town.residents]
+    ax, names = axes(ax, 10, 1.6 + 0.22 * len(town.residents)), [r.name for r in town.residents]
     public = [name for name, place in town.layout.places.items() if not place.home]
     colours = {name: COLOURS[i % 7] for i, name in enumerate(public)}
     for row, name in enumerate(names):
@@ -46,13 +45,13 @@ def plot_days(town: TownState, ax: Axes | None = None) -> Axes:
             times = [at for _, (at, _) in stay]
             if place:
                 ax.barh(
-                    row, len(times) * TICK / 60, 0.45, across(town.layout, times[0]), color=colours.get(place, "#ddd")
+                    row, len(times) * TICK / 60, 0.6, across(town.layout, times[0]), color=colours.get(place, "#ddd")
                 )
     talks = [(across(town.layout, talk.at), names.index(name)) for talk in town.talks for name in talk.people]
     replans = [(across(town.layout, replan.at), names.index(replan.agent) - 0.34) for replan in town.replans]
     marks = [
-        ax.scatter([x for x, _ in talks], [y for _, y in talks], c="white", edgecolors="black", zorder=3),
-        ax.scatter([x for x, _ in replans], [y for _, y in replans], c="black", marker="v", zorder=3),
+        ax.scatter([x for x, _ in talks], [y for _, y in talks], s=14, c="white", edgecolors="black", zorder=3),
+        ax.scatter([x for x, _ in replans], [y for _, y in replans], s=18, c="black", marker="v", zorder=3),
     ]
     places = [Patch(color=colour) for colour in [*colours.values(), "#ddd"]]
     labels = [*colours, "home", "talk", "re-plan"]
@@ -63,68 +62,31 @@ def plot_days(town: TownState, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_map(town: TownState, minute: int, ax: Axes | None = None) -> Axes:
-    """The places and roads, and who was where at a minute."""
-    ax, at = axes(ax, 6.5, 5), {name: (place.x, place.y) for name, place in town.layout.places.items()}
-    for a, b, _ in town.layout.roads:
-        ax.plot(*zip(at[a], at[b], strict=True), color="#ddd", linewidth=4)
-    here = defaultdict(list)
-    for when, name, place, _ in town.track:
-        if when == minute:
-            here[place].append(name)
-    for name, (x, y) in at.items():
-        ax.text(
-            x,
-            y,
-            name,
-            ha="center",
-            va="center",
-            bbox={"boxstyle": "round", "facecolor": "#fbe9c5" if here[name] else "white", "edgecolor": "#888"},
-        )
-        ax.annotate(
-            "\n".join(here[name]),
-            (x, y),
-            xytext=(0, -12),
-            textcoords="offset points",
-            ha="center",
-            va="top",
-            color=BLUE,
-            weight="bold",
-        )
-    ax.set_title(
-        f"{moment(minute):%A} {spoken(minute)}" + (f"; on the road: {', '.join(here[''])}" if here[""] else "")
-    )
-    ax.margins(0.12)
-    ax.set_axis_off()
-    return ax
-
-
-def plot_diffusion(diffusion: pd.DataFrame, names: list[str], end: int, layout: Layout | None = None) -> Figure:
-    """For each fact, who told whom and when; and how many had heard. Given the `layout`, nights are cut short."""
-
-    def hour(minute: float) -> float:
-        return across(layout, minute) if layout else minute / 60
-
-    hours = ((diffusion["at"] - FIRST_DAY).dt.total_seconds() / 60).map(hour)
+def plot_diffusion(diffusion: pd.DataFrame, town: Town) -> Figure:
+    """For each fact that was passed on, who told whom and when; and for all, how many had heard."""
+    names, layout = [resident.name for resident in town.residents], town.layout
+    hours = ((diffusion["at"] - FIRST_DAY).dt.total_seconds() / 60).map(lambda minute: across(layout, minute))
     facts = list(diffusion.assign(hour=hours).groupby("fact", sort=False))
-    figure, panels = plt.subplots(
-        1, len(facts) + 1, figsize=(3.7 * len(facts) + 3.7, 1.8 + 0.3 * len(names)), sharex=True, squeeze=False
-    )
-    curve = panels[0, -1]
-    for ax, (fact, rows), colour in zip(panels[0], facts, COLOURS * len(facts), strict=False):
+    dull = [fact.name for fact in town.facts if fact.dull]
+    count = sum(name not in dull for name, _ in facts) + 1
+    figure, panels = plt.subplots(1, count, figsize=(4 * count, 2 + 0.16 * len(names)), sharex=True, squeeze=False)
+    *trees, curve = panels[0]
+    for (fact, rows), colour in zip(facts, COLOURS * len(facts), strict=False):
+        times, heard = [*rows["hour"], across(layout, town.now - TICK)], [*range(1, len(rows) + 1), len(rows)]
+        curve.step(times, heard, "--" if fact in dull else "-", where="post", color=colour)
+        if fact in dull:
+            continue
+        ax = trees.pop(0)
         spots = {row["agent"]: (row["hour"], names.index(row["agent"])) for row in rows.to_dict("records")}
         ax.scatter(*zip(*spots.values(), strict=True), color=colour)
         for agent, source in zip(rows["agent"], rows["heard_from"], strict=True):
             if source in spots:
-                ax.annotate(
-                    "", spots[agent], spots[source], arrowprops={"arrowstyle": "->", "color": colour, "shrinkB": 4}
-                )
-        ax.set_yticks(range(len(names)), names)
-        ax.set(title=f"{fact}: who told whom", xlabel="hour", ylim=(len(names) - 0.5, -0.5))
-        curve.step([*rows["hour"], hour(end - TICK)], [*range(1, len(rows) + 1), len(rows)], where="post", color=colour)
-    curve.set(xlabel="hour", ylabel="people who have heard", ylim=(0, len(names) + 0.3))
-    curve.legend(curve.lines, [str(fact) for fact, _ in facts])
-    if layout:
-        for ax in panels[0]:
-            label_hours(ax, layout, end, most=4)
+                arrow = {"arrowstyle": "->", "color": colour, "shrinkB": 4, "alpha": 0.6}
+                ax.annotate("", spots[agent], spots[source], arrowprops=arrow)
+        ax.set_yticks(range(len(names)), names, fontsize=8)
+        ax.set(title=f"{fact}: who told whom", ylim=(len(names) - 0.5, -0.5))
+    curve.set(ylabel="people who have heard", ylim=(0, len(names) + 0.3))
+    curve.legend(curve.lines, [f"{fact} (dull)" if fact in dull else str(fact) for fact, _ in facts])
+    for ax in panels[0]:
+        label_hours(ax, layout, town.now, most=4)
     return figure

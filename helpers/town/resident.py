@@ -1,17 +1,18 @@
-"""An agent with a place in the town and a plan."""
+"""An agent with a place in the town, a plan and a calendar."""
 
+import re
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from itertools import groupby, pairwise
 from typing import Any
 
 from helpers.mind import Agent, Answer
 from helpers.report.display import card
-from helpers.town.layout import the
+from helpers.town.layout import TICK, spoken, the
 
 FIRST_DAY = datetime(2023, 2, 13)
-DUE = 2  # of a diary's entries for one hour, the most that come to mind
+LONGEST_STEP = 15  # minutes
 
 
 def moment(minute: int) -> datetime:
@@ -19,9 +20,9 @@ def moment(minute: int) -> datetime:
     return FIRST_DAY + timedelta(minutes=minute)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Entry:
-    """A part of a plan. Once it is refined, its parts tile it."""
+    """A part of a plan, at the `level` of a day, an hour or a step. Once an hour is refined, its parts tile it."""
 
     level: str
     start: int
@@ -30,34 +31,24 @@ class Entry:
     activity: str
     room: str = ""
     made: int = 0
-    parts: list["Entry"] = field(default_factory=list)
+    parts: tuple["Entry", ...] = ()
 
     @property
     def end(self) -> int:
         return self.start + self.minutes
 
 
-def cut(entries: list[Entry], now: int) -> list[Entry]:
-    """End a plan at `now`, at every level."""
-    kept = [entry for entry in entries if entry.start < now]
-    for entry in kept:
-        entry.minutes, entry.parts = min(entry.minutes, now - entry.start), cut(entry.parts, now)
-    return kept
+def between(entries: tuple[Entry, ...], start: int, end: int) -> tuple[Entry, ...]:
+    """What lies of a plan between two minutes, at every level."""
+    spans = [(entry, max(entry.start, start), min(entry.end, end)) for entry in entries]
+    return tuple(
+        replace(entry, start=first, minutes=last - first, parts=between(entry.parts, start, end))
+        for entry, first, last in spans
+        if first < last
+    )
 
 
-def between(entries: list[Entry], start: int, end: int) -> list[Entry]:
-    """What lies of a plan between two minutes, at every level. The plan itself is left as it is."""
-    kept = []
-    for entry in entries:
-        first, last = max(entry.start, start), min(entry.end, end)
-        if (first, last) == (entry.start, entry.end):
-            kept.append(entry)
-        elif first < last:
-            kept.append(replace(entry, start=first, minutes=last - first, parts=between(entry.parts, start, end)))
-    return kept
-
-
-def current(entries: list[Entry], now: int) -> Entry:
+def current(entries: tuple[Entry, ...], now: int) -> Entry:
     """The last entry that has begun."""
     return next(entry for entry in reversed(entries) if entry.start <= now)
 
@@ -75,40 +66,66 @@ class Resident:
     agent: Agent
     home: str
     place: str  # where it is, or where it is going while `arrives` lies ahead
-    room: str = ""
+    places: dict[str, str]  # those that are open to it, by the words in which it speaks of them
     arrives: int = 0
-    plan: list[Entry] = field(default_factory=list)
-    noticed: dict[Any, Any] = field(default_factory=dict)  # what it last saw of each person and object
-    sightings: list[int] = field(default_factory=list)
+    outlines: tuple[Entry, ...] = ()  # one for each day
+    plan: tuple[Entry, ...] = ()  # its hours
+    calendar: dict[int, Entry] = field(default_factory=dict)  # by the minute at which each starts
+    unheard: tuple[tuple[str, str], ...] = ()  # what it will learn at the next tick, each with its memory's tag
+    noticed: dict[str, str] = field(default_factory=dict)  # the state of each changed object here, as last seen
     talked: dict[str, int] = field(default_factory=dict)  # when it last talked with each person
-    diary: dict[int, int] = field(default_factory=dict)  # a memory's id, and the hour that it names
-    dated: set[int] = field(default_factory=set)  # the ids of those that name a day too
-    intends: dict[int, str] = field(default_factory=dict)  # an hour, and the place chosen for it
-    lives_apart: bool = True  # False if its home is a public place
-    town_chat: Callable[[str, str, str], Answer] | None = field(default=None, repr=False)
 
     @property
     def name(self) -> str:
         """The agent's name."""
         return self.agent.name
 
+    @property
+    def about(self) -> str:
+        """The persona in brief, for a page: "Wren (29, shy)"."""
+        p = self.agent.persona
+        facts = ", ".join(filter(None, [str(p.age or ""), p.gender, *p.traits, " ".join(p.described())]))
+        return f"{self.name} ({facts})" if facts else self.name
+
+    def hour(self, now: int) -> Entry:
+        """The hour of the plan at a minute."""
+        return current(self.plan, now)
+
     def step(self, now: int) -> Entry:
         """The finest part of the plan at a minute."""
-        return current(current(current(self.plan, now).parts, now).parts, now)
+        hour = self.hour(now)
+        return current(hour.parts, now) if hour.parts else hour
 
     def calls(self, place: str) -> str:
         """A place as this resident speaks of it."""
-        return "home" if place == self.home and self.lives_apart else the(place)
+        return next((words for words, name in self.places.items() if name == place), the(place))
 
-    def due(self, hour: int) -> list[int]:
-        """The ids of the latest memories that the diary has for an hour."""
-        return [memory for memory, start in self.diary.items() if start == hour][-DUE:]
+    def stays(self, since: int) -> str:
+        """The plan from a minute on, in brief: "the cafe at 8 am, home at 6 pm"."""
+        runs = groupby((hour for hour in self.plan if hour.start >= since), lambda hour: hour.place)
+        return ", ".join(f"{self.calls(place)} at {spoken(next(hours).start)}" for place, hours in runs)
 
     def put(self, entry: Entry) -> tuple[Entry, ...]:
-        """Put an entry into the plan, and give back what it displaced."""
+        """Put an hour into the plan, and give back what it displaced."""
+        if not self.plan or self.plan[-1].end <= entry.start:
+            self.plan += (entry,)
+            return ()
         dropped = between(self.plan, entry.start, entry.end)
-        self.plan = [*between(self.plan, 0, entry.start), entry, *between(self.plan, entry.end, sys.maxsize)]
-        return tuple(dropped)
+        self.plan = (*between(self.plan, 0, entry.start), entry, *between(self.plan, entry.end, sys.maxsize))
+        return dropped
+
+    def refine(self, now: int, room: str, listing: str) -> None:
+        """Tile the present hour with steps of 5 to 15 minutes. The listed actions share its time, in their order."""
+        actions = [action.strip() for action in re.split("[,;，、]", listing) if action.strip()] or [listing]
+        hour = self.hour(now)
+        ticks = hour.minutes // TICK
+        count = min(ticks, max(len(actions), -(-hour.minutes // LONGEST_STEP)))
+        spans = pairwise(hour.start + TICK * (ticks * i // count) for i in range(count + 1))
+        steps = tuple(
+            Entry("step", start, end - start, hour.place, actions[i * len(actions) // count], room, now)
+            for i, (start, end) in enumerate(spans)
+        )
+        self.plan = tuple(replace(hour, room=room, parts=steps) if each is hour else each for each in self.plan)
 
     def interview(self, question: str, **options: Any) -> Answer:
         """An answer from memory, shown beside the memories that were recalled. It changes nothing.
@@ -118,13 +135,13 @@ class Resident:
         return self.agent.interview(question, **options)
 
     def chat(self, words: str, speaker: str = "A visitor") -> Answer:
-        """Say something to this resident, who answers, remembers it, and may plan again.
+        """Say something to this resident, who answers and remembers it. When the town goes on, it may plan again.
 
         town["Wren"].chat("There is a concert in the park at 2 pm.")
         """
-        if self.town_chat is None:
-            return self.agent.chat(words, speaker=speaker)
-        return self.town_chat(self.name, words, speaker)
+        answer = self.agent.chat(words, self.agent.memory.latest(), speaker)
+        self.unheard += ((f'{speaker} said to {self.name}: "{words}"', "told"),)
+        return answer
 
     def _repr_html_(self) -> str:
         note = f"at {self.place}; {len(self.agent.memory)} memories"

@@ -1,7 +1,9 @@
 """A town's log, as the player's records."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import accumulate, groupby, pairwise
@@ -10,47 +12,51 @@ from typing import Literal
 import networkx as nx
 
 from helpers import player
-from helpers.mind import Decision
+from helpers.mind import Decision, Hit, Memory
 from helpers.player.records import scoring
 from helpers.settings import require
 from helpers.study import Study
 from helpers.town import measures
 from helpers.town.layout import DAY, TICK, Layout, the
 from helpers.town.resident import FIRST_DAY, Entry, Resident, moment
-from helpers.town.sandbox import Sandbox
+from helpers.town.town import Town
 
 TITLES = {
+    "reflection": "What matters most",
+    "outline": "The day in outline",
     "where": "Where to be",
-    "room": "Which room to use",
-    "steps": "What to do there",
+    "activity": "What to do there",
+    "steps": "The steps of this hour",
     "approach": "Whether to talk, and with whom",
-    "bring up": "What to bring up",
     "line": "What to say",
     "go on": "Whether to go on talking",
-    "hour": "Which hour the news names",
-    "day": "Which day the news names",
-    "react": "Whether to step in",
+    "note": "What to remember of it",
+    "day": "Whether to note it in the calendar, and for which day",
+    "hour": "For which hour to note it",
+    "place": "For which place to note it",
+    "calendar": "What to call it in the calendar",
+    "react": "Whether to carry on, step in or leave",
     "reaction": "What to do about it",
-    "outcome": "What came of it",
+    "refuge": "Where to go instead",
 }
-MAIN_KINDS = ("where", "approach", "line", "react", "reaction")  # those that explain what is seen on the map
+MAIN_KINDS = ("where", "approach", "line", "react", "reaction", "refuge")  # those that explain what is seen on the map
 GREENS = {"park", "garden", "gardens", "green", "common", "orchard", "woods", "field"}  # drawn as trees
 Log = list[tuple[int, str, str]]  # one resident's minutes, places ("" on the road) and activities
 
 
-def watch_town(study: Study, town: Sandbox) -> None:
+def watch_town(study: Study, town: Town) -> None:
     """Save the town's days so far as replay.html, and show that player.
 
-    town.run(day=2)
+    from_notebook("07").live(town, day=2)
     watch_town(study, town)
     """
     player.watch(study, town_replay(town))
 
 
-def town_replay(town: Sandbox) -> player.Replay:
+def town_replay(town: Town) -> player.Replay:
     """All that the player shows of a town."""
-    require(isinstance(town, Sandbox), "The player shows a Sandbox, which keeps each decision with its prompt.")
-    require(bool(town.track), "Nothing has happened in the town yet. Call its `run` first.")
+    require(isinstance(town, Town), "Give the player a Town, as notebook 07 makes one.")
+    require(bool(town.track), "Nothing has happened in the town yet. Let it `live` first.")
     layout = town.layout
     talks = list(in_turn(town))
     models = ", ".join(dict.fromkeys(resident.agent.model.name for resident in town.residents))
@@ -70,7 +76,7 @@ def town_replay(town: Sandbox) -> player.Replay:
     )
 
 
-def in_turn(town: Sandbox) -> Iterator[player.Talk]:
+def in_turn(town: Town) -> Iterator[player.Talk]:
     """A talk takes no time in the town. In the player, those of one tick share it out, so that each can be read."""
     for minute, held in groupby(town.talks, lambda talk: talk.at):
         meetings = sorted(held, key=lambda talk: talk.place)
@@ -95,7 +101,7 @@ def minute_at(when: datetime) -> int:
     return (when - FIRST_DAY) // timedelta(minutes=1)
 
 
-def days(town: Sandbox) -> list[player.Span]:
+def days(town: Town) -> list[player.Span]:
     spans = []
     for day, rows in groupby(town.track, lambda row: town.layout.day_of(row[0])):
         minutes = [minute for minute, *_ in rows]
@@ -103,7 +109,7 @@ def days(town: Sandbox) -> list[player.Span]:
     return spans
 
 
-def actor(resident: Resident, town: Sandbox, talks: list[player.Talk]) -> player.Actor:
+def actor(resident: Resident, town: Town, talks: list[player.Talk]) -> player.Actor:
     log = [(minute, place, activity) for minute, name, place, activity in town.track if name == resident.name]
     doing = [(minute, f"At {the(place)}: {activity}" if place else "On the way") for minute, place, activity in log]
     changes = changes_of_plan(resident.name, town, talks)
@@ -143,7 +149,7 @@ def way(layout: Layout, here: str, there: str, start: int, end: int) -> list[tup
     return [(start + (end - start) * part / gone[-1], place) for part, place in zip(gone, places, strict=True)]
 
 
-def decisions(name: str, town: Sandbox, talks: list[player.Talk]) -> list[Decision]:
+def decisions(name: str, town: Town, talks: list[player.Talk]) -> list[Decision]:
     """A resident's decisions. Those of a talk go with their lines."""
     turns = {
         tick_of(talk): [*(line.at for line in talk.lines if line.speaker == name), talk.until]
@@ -153,22 +159,32 @@ def decisions(name: str, town: Sandbox, talks: list[player.Talk]) -> list[Decisi
     said: Counter[int] = Counter()
     shown = []
     for made in (made for made in town.decisions if made.agent == name):
-        has_begun = made.kind == "line" or said[made.at]
-        shown.append(replace(made, at=turns[made.at][said[made.at]]) if has_begun else made)
+        at = turns[made.at][said[made.at]] if made.kind == "line" or said[made.at] else made.at
+        shown.append(with_its_grounds(replace(made, at=at, about=made.own_notes.get("hour"), own_notes={})))
         said[made.at] += made.kind == "line"
     return shown
 
 
-def changes_of_plan(name: str, town: Sandbox, talks: list[player.Talk]) -> dict[int, float]:
+def with_its_grounds(made: Decision) -> Decision:
+    """The page for an hour has the calendar and the day's outline. The player shows them as it does memories."""
+    if made.kind != "where":
+        return made
+    lines = made.prompt.text.rpartition("\n\n")[2].splitlines()
+    grounds = [line for line in lines if line.startswith("Calendar:") or " in outline:" in line]
+    choice, when = copy(made.questions[0]), moment(made.at)
+    choice.recalled = tuple(Hit(Memory(i, text, "plan", when, when, math.nan)) for i, text in enumerate(grounds))
+    return replace(made, questions=[choice])
+
+
+def changes_of_plan(name: str, town: Town, talks: list[player.Talk]) -> dict[int, float]:
     """For each minute at which a resident planned again, when that is shown: after any talk of that minute."""
     ends = {tick_of(talk): talk.until for talk in talks if name in talk.people}
     return {replan.at: ends.get(replan.at, replan.at) for replan in town.replans if replan.agent == name}
 
 
-def events(town: Sandbox, talks: list[player.Talk]) -> Iterator[player.Event]:
-    for happening in town.layout.happenings:
-        if (at := town.layout.minute(happening.at, happening.day)) < town.now:
-            yield player.Event(at, "", f"The {happening.object} at {the(happening.place)} is {happening.state}.")
+def events(town: Town, talks: list[player.Talk]) -> Iterator[player.Event]:
+    for at, words in town.events:
+        yield player.Event(at, "", words)
     for replan in town.replans:
         shown = changes_of_plan(replan.agent, town, talks)[replan.at]
         yield player.Event(shown, replan.agent, "changes plans after this:", replan.cause)
@@ -178,11 +194,11 @@ def events(town: Sandbox, talks: list[player.Talk]) -> Iterator[player.Event]:
                 yield player.Event(minute_at(memory.created), resident.name, "reflects:", memory.text)
 
 
-def facts(town: Sandbox, talks: list[player.Talk]) -> list[player.Fact]:
+def facts(town: Town, talks: list[player.Talk]) -> list[player.Fact]:
     """The diffusion table, with each telling at the time of its line."""
     spoken = {(line.at // TICK * TICK, line.speaker, line.words): line.at for t in talks for line in t.lines[::-1]}
     table, found = measures.diffusion_table(town), []
-    for fact in measures.facts_of(town):
+    for fact in town.facts:
         tellings = []
         for row in table[table["fact"] == fact.name].to_dict("records"):
             minute, teller, words = minute_at(row["at"]), row["heard_from"], row["words"]
