@@ -205,7 +205,7 @@ def test_the_town_plays_and_opens_a_decision(study, town, shown, browser):
     assert browser.locator(".scores b").all_text_contents() == [score for score in scores if score != "nan"]
     assert replay.talks[0].place in text(browser, ".plan .current") and not browser.locator("img").count()
     browser.get_by_label("Previous decision").click()
-    assert "What to bring up" in text(browser, "#decision > h4") and browser.locator(".chances .taken").count() == 1
+    assert "Whether to talk" in text(browser, "#decision > h4") and browser.locator(".chances .taken").count() == 1
 
     browser.keyboard.press("End")
     assert text(browser, "#now") == "Tuesday 4:00 pm"
