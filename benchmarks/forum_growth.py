@@ -3,10 +3,11 @@
 import tempfile
 import time
 
-from helpers import Persona, start
-from helpers.community import Community, comment_round, open_forum, post_round, reflect
+from helpers import Persona, from_notebook, start
+from helpers.community import Community
 from tests.scripted import Words, scripted
 
+NOTEBOOK = from_notebook("06")
 DESIGN = Community("Bees", "To talk about bees.", "Keepers.", ("Be kind.",))
 
 
@@ -17,12 +18,10 @@ def run(members: int, rounds: int) -> dict[int, tuple[float, int]]:
         study.embeddings = Words()  # type: ignore[assignment]
         model = scripted()
         study.sources[type(model), model.identity] = model  # so that it keeps its own journal, which writes no file
-        forum = open_forum(study, DESIGN, [Persona(f"Member{i}") for i in range(members)], 0.1, model)
+        forum = NOTEBOOK.open_forum(study, DESIGN, [Persona(f"Member{i}") for i in range(members)], 0.1, model)
         began, totals = time.process_time(), {}
         for number in range(1, rounds + 1):
-            post_round(forum)
-            comment_round(forum, reads=2)
-            reflect(forum)
+            NOTEBOOK.live_round(forum, reads=2)
             totals[number] = time.process_time() - began, len(forum.messages)
     return totals
 

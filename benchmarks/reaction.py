@@ -7,8 +7,8 @@ from langchain_community.vectorstores import FAISS
 from langchain_experimental.generative_agents import GenerativeAgent, GenerativeAgentMemory
 from langchain_openai import ChatOpenAI
 
-from helpers import Persona, start
-from helpers.community import Community, comment_round, open_forum
+from helpers import Persona, from_notebook, start
+from helpers.community import Community
 from tests.scripted import Words
 from tests.servers import OpenAI
 
@@ -20,10 +20,12 @@ def main() -> None:
         study = start("reaction", model="openai:mock", base_url=server.url, mode="fresh", embedder="blind", out=folder)
         community = Community("Bees", "To talk about bees.", "Keepers.", ("Be kind.",))
         cast = [Persona(f"Member{i}") for i in range(20)]
-        forum = open_forum(study, community, cast)
-        forum.publish("Someone", POST, title="Roofs")
+        notebook = from_notebook("06")
+        forum = notebook.open_forum(study, community, cast)
+        post = forum.publish("Someone", POST, title="Roofs")
         server.requests.clear()
-        replies = len(comment_round(forum, reads=1))
+        notebook.visit(forum, [(member, post) for member in forum.members])
+        replies = len(forum.comments)
         print(
             f"ours: {len(server.requests)} calls for {len(cast)} readers, of whom {replies} "
             "replied (2 with a reply, 1 without)"

@@ -15,10 +15,9 @@ import pandas as pd
 
 from helpers import community as c
 from helpers import from_notebook, start
-from helpers.cli.parameters import defaults
-from helpers.notebooks import find_notebook
 
 SAMPLES, POSTS = 4, 100
+SEEN = {"Bicycles Meta": 100, "GitHub": 0}  # the first so many posts shaped the page, and are passed over
 
 
 def bicycles(path: str) -> pd.DataFrame:
@@ -35,13 +34,12 @@ def github(path: str) -> pd.DataFrame:
 
 
 def main(threads: str, comments: str, scratch: str) -> None:
-    study, notebook, given = start("stand_ins", out=scratch), from_notebook("06"), defaults(find_notebook("06"))
-    community = c.Community(given["name"], given["goal"], given["population"], given["rules"])
-    cast = c.write_members(community, given["members"], study.model)
-    members = [m.agent for m in c.open_forum(study, community, cast, given["disruptive"]).members if not m.conduct]
+    study, notebook = start("stand_ins", out=scratch), from_notebook("06")
+    members = [study.agent()]  # the page says nothing of the member
     for forum, table in {"Bicycles Meta": bicycles(threads), "GitHub": github(comments)}.items():
         table.to_csv(file := Path(scratch, "threads.csv"), index=False)
-        theirs, posts = notebook.set_apart(c.read_threads(file), SAMPLES, POSTS, seed=0)
+        theirs, posts = notebook.set_apart(c.read_threads(file), SAMPLES, SEEN[forum] + POSTS, seed=0)
+        posts = posts[SEEN[forum] :]
         print(f"{forum}, other people: {c.told_apart([t.replies[:2] for t in posts if len(t.replies) > 1])}")
         for whose, samples in {"its own": theirs, "our": notebook.OUR_SAMPLES}.items():
             replies = notebook.stand_in(members, posts, samples)

@@ -7,7 +7,7 @@ from helpers.errors import InputError
 from helpers.report import chat, chat_box
 from helpers.streets import Walk
 from tests.scripted import scripted
-from tests.test_town_sandbox import sandbox
+from tests.test_town import found
 
 REPLY = "I keep <b>bees</b>."
 
@@ -37,7 +37,7 @@ def ada():
 
 @pytest.mark.parametrize("kind", ["agent", "walk", "resident"])
 def test_any_agent_answers_and_remembers_unless_it_is_interviewed(kind, opened):
-    someone = sandbox(beekeeper(), count=1)["Odile"] if kind == "resident" else ada()
+    someone = found(beekeeper(), count=1)["Odile"] if kind == "resident" else ada()
     agent = someone.agent if kind == "resident" else someone
     log, status, words, remembers = opened(Walk(agent.name, 1, "A", walker=agent) if kind == "walk" else someone)
     known = len(agent.memory)

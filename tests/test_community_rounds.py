@@ -2,36 +2,35 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import Persona, read_cast, start
+from helpers import Persona, from_notebook, read_cast, start
 from helpers import community as c
-from helpers.community.members import as_prose, items, name_in
 from helpers.errors import InputError
 from helpers.files.tables import to_csv
 from helpers.report import overlap
 from tests.conftest import hosted
 from tests.scripted import Words, scripted, sensor
 
+NOTEBOOK = from_notebook("06")
 DESIGN = c.Community("Bees", "To talk about bees.", "City beekeepers.", ["Be kind."])
 CAST = [Persona(f"{name} Lee", 30) for name in ("Ann", "Bo", "Cy", "Di", "Ed", "Flo")]
 
 
 def opened(rule=lambda call: None, cast=CAST, **options):
     study = start("forum", model=scripted(rule), embedder="blind", mode="fresh")
-    return c.open_forum(study, DESIGN, cast, **options)
+    return NOTEBOOK.open_forum(study, DESIGN, cast, **options)
 
 
 def lived(rounds=2, **options):
     forum = opened(**options)
     for _ in range(rounds):
-        c.post_round(forum)
-        c.comment_round(forum)
-        c.reflect(forum)
+        NOTEBOOK.live_round(forum, reads=2)
     return forum
 
 
@@ -39,76 +38,92 @@ def asked(forum):
     return forum.model.backend.calls
 
 
-def test_members_come_from_the_population_and_each_from_a_line_of_the_models_list():
-    def writer(call):
-        if "List" in call.prompt.text:
-            return "Here they are:\n1. A baker who hates wasps.\n2. A nurse. She fears stings."
-        return "Name: **Ada Vik**" if "surname" in call.prompt.text else call.prompt.text.split("The member is ")[1]
-
-    model = scripted(writer)
-    ada, namesake = c.write_members(DESIGN, 2, model)
-    assert (ada.name, namesake.name) == ("Ada Vik", "Ada Vik 2")
-    assert "hates wasps" in ada.backstory and "A nurse. She fears stings." in namesake.backstory
-    assert all(DESIGN.population in k.prompt.system and DESIGN.goal in k.prompt.system for k in model.backend.calls)
-    assert items("A baker bakes. A nurse fears.", 2) == ["A baker bakes.", "A nurse fears."]
+def last_line(call):
+    return call.prompt.text.rpartition("\n")[2]
 
 
-@pytest.mark.parametrize(
-    ("story", "name"),
-    [
-        ('Robert "Bob" Larsson, a librarian.', "Robert Larsson"),
-        ("Dr. Éva O'Neil's hives died.", "Éva O'Neil"),
-        ("A nurse, Ada Vik keeps bees.", "Ada Vik"),
-        ("**Rachel Liberty**\nJob: Event Planner", "Rachel Liberty"),
-        ("Mommy's Helper: Jane Baker, a carer.", "Jane Baker"),
-        ("The City Planner, Rita Moss.", "Rita Moss"),
-        ("Rachel, a beginner, seeks recipes.", "Rachel"),
-        ("someone who keeps bees.", "Member"),
-    ],
-)
-def test_a_name_is_read_from_the_story(story, name):
-    assert name_in(as_prose(story), "R") == name
+def read_once(forum):
+    NOTEBOOK.visit(forum, NOTEBOOK.choose_threads(forum, forum.members))
 
 
-def test_a_reply_with_no_name_is_asked_for_again():
-    replies = iter(["No, I cannot do that.", "Ada Vik"])
-    model = scripted(lambda call: next(replies) if "surname" in call.prompt.text else None)
-    assert [member.name for member in c.write_members(DESIGN, 1, model)] == ["Ada Vik"]
+def test_a_forum_is_described_from_its_name_a_field_at_a_time():
+    model = scripted(lambda call: f"About {last_line(call)[:-1].lower()}")
+    assert NOTEBOOK.describe("Bees", model)["For"] == "About for"
+    assert model.backend.calls[-1].prompt.text.endswith(
+        "Bees\nTopic: About topic\nDescription: About description\nFor:"
+    )
+
+
+def test_each_member_is_a_line_of_the_models_list():
+    listing = (
+        "Here they are:\nname | age | job\n1. **Ada Vik** | 40 | baker, hates wasps | curt\n| Ada Vik | 7 | pupil |"
+    )
+    model = scripted(lambda call: listing)
+    ada, namesake = NOTEBOOK.write_members(DESIGN, 2, model)
+    assert ada == Persona("Ada Vik", 40, "", ["curt"], "baker, hates wasps") and namesake.name == "Ada Vik 2"
+    assert all(text in model.backend.calls[0].prompt.text for text in (DESIGN.population, DESIGN.goal))
+    assert len({member.name for member in NOTEBOOK.write_members(DESIGN, 13, scripted(lambda call: "No."))}) == 13
 
 
 def test_members_answer_only_what_they_read():
     forum = lived(disruptive=0.5, threshold=20)
-    c.interview_members(forum), c.check_messages(forum), c.label_stances([forum])
+    c.interview_members(forum), c.check_messages(forum), c.label_stances(forum)
     assert any(comment.parent_id for comment in forum.comments)
+    pages = [call.prompt.text for call in asked(forum)]
     for comment in forum.comments:
         parent = forum.parent(comment)
         assert parent.author != comment.author and (comment.author, parent.id) in forum.seen and comment.stance
-        assert any(f"{parent.text}\n\nAnswer {parent.author}" in call.prompt.text for call in asked(forum))
+        assert any(parent.text in page and f"answers {parent.author}" in page.splitlines()[-1] for page in pages)
     assert any(memory.kind == "reflection" for member in forum.members for memory in member.agent.memory)
+    assert any("remembers:" in page for page in pages)
 
 
-def test_the_model_decides_whether_to_post_and_whom_to_answer():
+def test_the_model_decides_whether_to_post_what_to_open_and_whom_to_answer():
     def rule(call):
-        options = call.settings.get("options", [])
-        if "post" in options:
-            return {"post" if "Ann" in call.prompt.system else "just read": 1}
-        if "nobody" in options:
-            return {"Ann Lee" if "Bo Lee," in call.prompt.system else "nobody": 1}
+        options, who = call.settings.get("options", []), last_line(call)[:2]
+        if "starts a thread" in options:
+            return {"starts a thread" if who in ("An", "Cy") else "only reads": 1}
+        if "opens thread" in last_line(call):
+            anns = "1" if f"1. {titles['An']}" in call.prompt.text else "2"
+            return {anns if anns in options else options[0]: 1}
+        if options:
+            return {"answers Ann Lee" if who == "Bo" and "answers Ann Lee" in options else "only reads": 1}
+        return titles.get(who) if last_line(call).endswith('"') else None
 
-    forum = lived(rounds=1, rule=rule)
-    assert [(m.author, m.post_id) for m in forum.messages] == [("Ann Lee", None), ("Bo Lee", 1)]
+    titles = {"An": "Hives", "Cy": "Wasps"}
+    forum = opened(rule)
+    NOTEBOOK.live_round(forum, reads=1)
+    (comment,) = forum.comments
+    assert {post.title for post in forum.posts} == {"Hives", "Wasps"}
+    assert (comment.author, forum.parent(comment).title) == ("Bo Lee", "Hives")
+
+
+def test_a_feed_is_ordered_by_age_by_replies_or_by_interest_and_hides_what_was_removed():
+    forum = opened(cast=[Persona("Ann Lee", backstory="honey seller")])
+    for title in ("Wasps", "Honey prices", "Smokers"):
+        forum.publish("Bo Lee", "Text.", title=title)
+    rude = forum.publish("Cy Lee", "Fool.", post_id=1)
+
+    def first(**changes):
+        return forum.branch(**changes).feed_of(forum.members[0])[0].title
+
+    assert [first(order=order) for order in c.ORDERS] == ["Smokers", "Wasps", "Honey prices"]
+    assert first(removed=frozenset({3})) == "Honey prices"
+    assert rude not in forum.branch(removed=frozenset({rude.id})).read(forum.members[0], forum.posts[0])
+    with pytest.raises(InputError, match="new, top, interest"):
+        first(order="best")
 
 
 def test_a_silent_forum_can_still_be_measured():
-    forum = lived(rule=lambda call: {"just read": 1} if "post" in call.settings.get("options", []) else None)
+    forum = lived(rule=lambda call: {"only reads": 1} if "only reads" in call.settings.get("options", []) else None)
     assert not forum.messages and c.check_messages(forum).empty
     assert c.measure_threads(c.threads_of(forum), Words(), sensor(lambda call: None))["mean"].isna().all()
 
 
-def test_a_troublemaker_is_a_persona_and_members_csv_gives_the_same_cast_back(tmp_path):
+def test_a_troublemaker_has_a_habit_and_members_csv_gives_the_same_cast_back(tmp_path):
     forum = opened(disruptive=0.5)
     assert sorted(m.conduct for m in forum.members) == ["", "", "", "off topic", "rude", "self-promoting"]
-    assert all(bool(m.conduct) == ("Online," in m.agent.persona.role()) for m in forum.members)
+    assert all(bool(NOTEBOOK.habit(m)) == bool(m.conduct) for m in forum.members)
     forum.members_table().to_csv(tmp_path / "members.csv", index=False)
     again = opened(cast=read_cast(tmp_path / "members.csv"), disruptive=0)
     assert [(m.conduct, m.agent.persona) for m in again.members] == [
@@ -117,33 +132,31 @@ def test_a_troublemaker_is_a_persona_and_members_csv_gives_the_same_cast_back(tm
 
 
 def test_a_reaction_costs_at_most_two_hosted_calls(server):
-    forum = c.open_forum(start("forum", **hosted(server) | {"embedder": "blind"}), DESIGN, CAST, 0.3)
+    forum = NOTEBOOK.open_forum(start("forum", **hosted(server) | {"embedder": "blind"}), DESIGN, CAST, 0.3)
     forum.publish("Someone", "Bees hum.", title="Hum")
     server.requests.clear()
-    written = c.comment_round(forum, reads=1)
+    NOTEBOOK.visit(forum, [(member, forum.posts[0]) for member in forum.members])
+    written = forum.comments
     assert written and len(server.requests) == len(CAST) + len(written) + forum.repeats
 
 
-def test_the_papers_arm_has_the_same_posts_lengths_and_filter():
-    ours = opened(
-        lambda call: "We all say the same." if "opinion" in call.prompt.text and call.verb == "write" else None
-    )
-    plain = ours.branch()
-    c.mirror_posts(plain, c.post_round(ours))
+def test_the_papers_arm_has_the_same_members_answer_the_same_messages():
+    ours = lived(rounds=1, disruptive=1)
     asked(ours).clear()
-    c.comment_round(ours), c.comment_round(plain, recipe=c.comment_on_post)
-    assert plain.posts == ours.posts and len(plain.comments) == len(ours.comments) == 1 <= plain.repeats
-    writes = [call.settings for call in asked(ours) if call.verb == "write"]
-    assert len({(s["sentences"], s["max_tokens"], s["temperature"]) for s in writes}) == 1
+    plain = NOTEBOOK.in_the_papers_way(ours, ours.comments[:3])
+    assert plain.posts == ours.posts and plain.comments[3:] == ours.comments[3:] and len(asked(ours)) == 3
+    for mine, theirs, call in zip(ours.comments, plain.comments, asked(ours), strict=False):
+        assert mine.text != theirs.text and replace(mine, text=theirs.text) == theirs
+        assert ours.parent(mine).text in call.prompt.text and NOTEBOOK.HABITS[mine.conduct] in call.prompt.system
 
 
 def test_stance_is_read_from_the_text_and_an_advert_is_not_dissent():
     labels = {"Buy wax.": "advertises", "No.": "disagrees", "My cat sings.": "goes off topic"}
-    forum = opened(lambda call: {option: f'Reply: "{text}' in call.prompt.text for text, option in labels.items()})
+    forum = opened(lambda call: {option: f"Reply: {text}" in call.prompt.text for text, option in labels.items()})
     forum.publish("Ann Lee", "Bees hum.", title="Hum")
     for text in labels:
         forum.publish("Bo Lee", text, post_id=1, conduct="rude")
-    c.label_stances([forum])
+    c.label_stances(forum)
     assert [m.stance for m in forum.thread(forum.posts[0])] == ["advert", "disagree", "aside"]
     assert "name='viewport'" in c.page(forum) and "download='feed.html'" in c.page_link(forum)
 
@@ -158,14 +171,16 @@ def test_a_member_can_be_interviewed_and_remembers_only_a_chat():
 
 def test_branches_with_one_seed_differ_only_by_their_change():
     forum = lived(rounds=1, disruptive=0.3)
-    before = list(forum.messages)
-    changes = {c.UNCHANGED: {}, "same": {}, "notice": {"notice": "Calm down."}, "more": {"member": Persona("Gus")}}
-    branches = c.play_branches(forum, changes, range(4), readers=1)
-    assert forum.messages == before
-    assert all(branches["same", seed].messages == branches[c.UNCHANGED, seed].messages for seed in range(4))
-    assert len({tuple(branches["same", seed].messages) for seed in range(4)}) > 1
-    assert all(m.conduct for seed in range(4) for m in branches["same", seed].messages[len(before) :])
-    assert any("Calm down." in call.prompt.system for call in asked(forum))
+    before, memories = list(forum.messages), [len(member.agent.memory) for member in forum.members]
+
+    def written(seed, **change):
+        return tuple(NOTEBOOK.come_back(forum.branch(seed=seed, **change), readers=1))
+
+    assert all(written(seed) == written(seed) for seed in range(4)) and len({written(seed) for seed in range(4)}) > 1
+    assert all(message.conduct for seed in range(4) for message in written(seed))
+    written(0, notice="Calm down.", rules=["No jokes."])
+    assert "Rules: No jokes.\nPinned by a moderator: Calm down." in asked(forum)[-1].prompt.text
+    assert forum.messages == before and memories == [len(member.agent.memory) for member in forum.members]
 
 
 def test_paired_effects_find_a_steady_change_and_say_what_they_could_have_found():
@@ -214,7 +229,7 @@ def test_hostile_text_stays_text_in_feed_prompts_and_csv():
     nasty = '=SUM(1) <script>alert(1)</script> // https://example.org/?a=1&b {thread} {0} "x"'
     forum = opened()
     forum.publish("<b>Eve</b>", nasty, title=nasty)
-    c.comment_round(forum, reads=1)
+    read_once(forum)
     page = c.page(forum)
     assert "<script>" not in page and "&lt;script&gt;" in page and "Simulated" in page
     assert any(nasty in call.prompt.text for call in asked(forum))

@@ -237,7 +237,8 @@ def test_the_recorded_communitys_arms_share_members_and_posts(replayed):
     assert pd.concat([posts["text"], comments["text"]]).is_unique and members["backstory"].is_unique
     assert posts[["author", "text"]].equals(plain_posts[["author", "text"]])
     assert set(comments["post_id"]) <= set(posts["id"]) and set(plain["post_id"]) <= set(plain_posts["id"])
-    assert {*comments["author"], *plain["author"]} <= set(members["name"])
+    assert set(comments["author"]) <= set(members["name"])
+    assert comments.set_index("id").loc[plain["id"], "author"].tolist() == plain["author"].tolist()
     assert findings["blind"].notna().all()
 
 

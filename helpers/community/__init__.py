@@ -2,22 +2,11 @@
 
 from helpers.community.comments import read_comments
 from helpers.community.discrimination import guessing_page, phrases, told_apart
-from helpers.community.forum import CONDUCTS, Community, Forum, Member, Message
+from helpers.community.forum import CONDUCTS, ORDERS, Community, Forum, Member, Message
 from helpers.community.interviews import CHANGE, ENJOYMENT, TRUE_TO_THE_LOG, interview_members
 from helpers.community.measures import measure_threads, nearness_to_parent, peoples_threads, threads_of
-from helpers.community.members import open_forum, write_members
 from helpers.community.moderator import check_messages, check_rules
 from helpers.community.real_threads import RealThread, read_threads
-from helpers.community.rounds import (
-    ANSWER,
-    OPINION,
-    answer_someone,
-    comment_on_post,
-    comment_round,
-    mirror_posts,
-    post_round,
-    reflect,
-)
 from helpers.community.stances import label_stances
 from helpers.community.views import feed, page, page_link, plot_activity
-from helpers.community.what_ifs import UNCHANGED, paired_effects, play_branches
+from helpers.community.what_ifs import UNCHANGED, paired_effects

@@ -1,6 +1,6 @@
 """A community's design, its members, and the log of what they wrote and read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -10,11 +10,15 @@ from langchain_core.embeddings import Embeddings
 
 from helpers.community.lookup import Lookup
 from helpers.errors import InputError
-from helpers.mind import Agent, Answer, MemoryStream, Persona, cast_table
+from helpers.mind import Agent, Answer, cast_table
 from helpers.models import Model
 from helpers.report.display import card
+from helpers.report.wording import similarities
+from helpers.settings import require
 
 CONDUCTS = ("rude", "off topic", "self-promoting")
+ORDERS = ("new", "top", "interest")  # of a feed
+FEED = 9  # threads in it
 OPENING = datetime(2023, 9, 1, 9)
 
 
@@ -26,8 +30,6 @@ class Community:
     goal: str
     population: str
     rules: tuple[str, ...]
-    description: str = ""
-    topic: str = ""
 
     def __post_init__(self) -> None:
         texts = (self.name, self.goal, self.population, *self.rules)
@@ -37,7 +39,7 @@ class Community:
 
     def _repr_html_(self) -> str:
         rules = (f"Rule {i}: {rule}" for i, rule in enumerate(self.rules, 1))
-        return card(self.name, self.description or self.goal, *rules, note=self.topic or self.population)
+        return card(self.name, self.goal, *rules, note=self.population)
 
 
 @dataclass
@@ -90,7 +92,7 @@ class Message:
 
 @dataclass
 class Forum:
-    """A community's members and messages. `open_forum` makes one, and `post_round` and `comment_round` fill it.
+    """A community's members and messages. It asks nobody anything: notebook 06's `live_round` fills it.
 
     forum.posts, forum.thread(forum.posts[0]), forum.comments_table()
     forum.members[0].interview("Who annoyed you?")
@@ -101,16 +103,19 @@ class Forum:
     model: Model
     embeddings: Embeddings
     seed: int = 0
-    window: int = 3  # the N of "the last N posts" and "the last N comments"
-    threshold: float = 45.0
+    window: int = 2  # the N of "the last N posts" and "the last N comments"
+    order: str = "new"  # of the feed
     members: list[Member] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     seen: set[tuple[str, int]] = field(default_factory=set)  # who has read which message
     notice: str = ""
     round: int = 0
     repeats: int = 0  # drafts that were dropped for repeating a message
-    recruit: Callable[[Persona, str], Agent] | None = field(default=None, repr=False)  # a persona and conduct's agent
+    removed: frozenset[int] = frozenset()  # the ids of messages that members no longer see
     _lookup: Lookup = field(default_factory=Lookup, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        require(self.order in ORDERS, f"The feed's order is {self.order!r}. Use one of {', '.join(ORDERS)}.")
 
     @property
     def now(self) -> datetime:
@@ -138,6 +143,23 @@ class Forum:
         """The message that a comment answers."""
         return self.message(comment.parent_id or comment.post_id or comment.id)
 
+    def feed_of(self, member: Member) -> list[Message]:
+        """The posts that a member is offered: the newest, the most answered, or the nearest to who they are."""
+        posts = [post for post in reversed(self.posts) if post.id not in self.removed]
+        if self.order == "top":
+            posts.sort(key=lambda post: -len(self.thread(post)))
+        if self.order == "interest" and posts:
+            about = member.agent.persona.backstory or member.name
+            nearness = similarities([about, *(post.title or post.text for post in posts)], self.embeddings)[0, 1:]
+            posts = [posts[place] for place in (-nearness).argsort(kind="stable")]
+        return posts[:FEED]
+
+    def read(self, member: Member, post: Message) -> list[Message]:
+        """A post and its last comments, which the member has then seen."""
+        thread = [post, *[comment for comment in self.thread(post) if comment.id not in self.removed][-self.window :]]
+        self.seen.update((member.name, message.id) for message in thread)
+        return thread
+
     def has_said(self, text: str) -> bool:
         """Whether one message already holds over 60% of the text's runs of three words."""
         return self._lookup.of(self.messages).holds(text)
@@ -148,39 +170,23 @@ class Forum:
         self.seen.add((author, len(self.messages)))
         return self.messages[-1]
 
-    def join(self, persona: Persona, conduct: str = "") -> None:
+    def join(self, agent: Agent, conduct: str = "") -> Member:
         """Add a member, in good faith or with one of `CONDUCTS`."""
-        if conduct not in ("", *CONDUCTS) or persona.name in [member.name for member in self.members]:
+        if conduct not in ("", *CONDUCTS) or agent.name in [member.name for member in self.members]:
             raise InputError(
                 f"A new member needs a name of their own, and a conduct that is empty or one of {CONDUCTS}."
             )
-        self.members.append(Member((self.recruit or self._agent_outside_a_study)(persona, conduct), conduct))
+        self.members.append(Member(agent, conduct))
+        return self.members[-1]
 
-    def _agent_outside_a_study(self, persona: Persona, conduct: str) -> Agent:
-        agent = Agent(persona, MemoryStream(self.embeddings), self.model, self.threshold, questions=1, seed=self.seed)
-        agent.observe(f"I have joined an online community. {self.community.description}", self.now)
-        return agent
-
-    def branch(
-        self,
-        seed: int | None = None,
-        rules: Sequence[str] | None = None,
-        notice: str = "",
-        member: Persona | None = None,
-        conduct: str = "",
-    ) -> "Forum":
-        """A copy that goes its own way: with other rules, a moderator's pinned message, or one more member."""
-        twin = replace(
-            self,
-            community=self.community if rules is None else replace(self.community, rules=tuple(rules)),
-            seed=self.seed if seed is None else seed,
-            members=[replace(m, agent=m.agent.copy()) for m in self.members],
-            messages=list(self.messages),
-            seen=set(self.seen),
-            notice=notice or self.notice,
-        )
-        if member:
-            twin.join(member, conduct)
+    def branch(self, rules: Sequence[str] | None = None, **changes: Any) -> "Forum":
+        """A copy that goes its own way, with other `rules`, `seed`, `model`, `notice`, `order` or `removed`."""
+        community = self.community if rules is None else replace(self.community, rules=tuple(rules))
+        twin = replace(self, community=community, messages=list(self.messages), seen=set(self.seen), **changes)
+        twin.members = [
+            Member(replace(member.agent.copy(), seed=twin.seed, model=twin.model), member.conduct)
+            for member in self.members
+        ]
         return twin
 
     def members_table(self) -> pd.DataFrame:

@@ -1,32 +1,35 @@
 """The closing interviews, checked against the log."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from helpers.community.forum import Forum
-from helpers.community.rounds import IN_MIND, seated
+from helpers.mind import Group
 from helpers.report.wording import overlap
 
 CHANGE = "Would you keep this forum's goal and rules as they are, or change them?"
 ENJOYMENT = "How much did you enjoy being in this community, from 1 to 10?"
 FAVOURITE = "Which post interested you most, if any?"
 ALLY = "Which member did you agree with most, if any?"
+SETTING = "You are on the forum {name}. Its goal: {goal} Its rules: {rules}"
+RECALLED = 2
 TRUE_TO_THE_LOG = "exists, and was read"
 
 
-def interview_members(forum: Forum) -> pd.DataFrame:
-    """The paper's four questions, to each member. `check` says how the first two answers stand against the log."""
-    checks = {FAVOURITE: check_post, ALLY: check_member}
-    asked = [(member, question) for question in (FAVOURITE, ALLY, CHANGE) for member in forum.members]
-    group = seated([(forum, member) for member, _ in asked])
-    answers = group.say([question for _, question in asked], sentences=1, temperature=0, budget=IN_MIND)
+def interview_members(forum: Forum, count: int | None = None) -> pd.DataFrame:
+    """The paper's four questions, to the first `count` members. `check` sets the first two answers against the log."""
+    checks, c, members = {FAVOURITE: check_post, ALLY: check_member}, forum.community, forum.members[:count]
+    setting = SETTING.format(name=c.name, goal=c.goal, rules=" ".join(c.rules) or "none.")
+    seated = Group(replace(member.agent, setting=setting) for member in members)
+    asked = [(member, question) for question in (FAVOURITE, ALLY, CHANGE) for member in members]
+    answers = Group(seated * 3).say([question for _, question in asked], 1, temperature=0, cue=c.goal, k=RECALLED)
     rows = [
         (member.name, question, str(answer), checks[question](forum, member.name, answer) if question in checks else "")
         for (member, question), answer in zip(asked, answers, strict=True)
     ]
-    ratings = seated([(forum, member) for member in forum.members]).rate(ENJOYMENT, budget=IN_MIND)
-    for member, rating in zip(forum.members, ratings, strict=True):
+    for member, rating in zip(members, seated.rate(ENJOYMENT, cue=c.goal, k=RECALLED), strict=True):
         rows.append((member.name, ENJOYMENT, str(rating.draw()), ""))
     return pd.DataFrame(rows, columns=["agent", "question", "answer", "check"])
 

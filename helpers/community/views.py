@@ -90,29 +90,30 @@ def page_link(forum: Forum, flags: pd.DataFrame | None = None) -> str:
 
 def plot_activity(forum: Forum) -> Figure:
     """Who answers whom, and how much and how each member writes."""
-    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.6))
+    figure, (left, right) = plt.subplots(1, 2, figsize=(12, max(4.6, 0.17 * len(forum.members))))
     names = [member.name for member in forum.members]
     graph = nx.DiGraph()
     graph.add_nodes_from(names)
     pairs = [(c.author, forum.parent(c).author, c.stance) for c in forum.comments]
     colours = STANCE_COLOURS | {s: c for s, c in STRAY_COLOURS.items() if any(s == pair[2] for pair in pairs)}
-    at = nx.circular_layout(graph)
+    at, size = nx.circular_layout(graph), min(1100, 18000 // len(names))
     for i, (stance, colour) in enumerate(colours.items()):
         counts = Counter((a, b) for a, b, s in pairs if s == stance)
         nx.draw_networkx_edges(
-            graph, at, list(counts), [1.1 * n for n in counts.values()], colour, node_size=1100,
+            graph, at, list(counts), [size / 1000 * n for n in counts.values()], colour, node_size=size,
             connectionstyle=f"arc3,rad={0.06 + 0.06 * i}", ax=left,
         )  # fmt: skip
     nx.draw_networkx_nodes(
-        graph, at, node_size=1100, node_color=["#f5c6ad" if m.conduct else "#eee" for m in forum.members], ax=left
+        graph, at, node_size=size, node_color=["#f5c6ad" if m.conduct else "#eee" for m in forum.members], ax=left
     )
-    nx.draw_networkx_labels(graph, at, {name: name.split()[0] for name in names}, font_size=8, ax=left)
+    nx.draw_networkx_labels(graph, at, {name: name.split()[0] for name in names}, font_size=7, ax=left)
     left.set_title("Replies (disruptive members in red)")
     left.set_axis_off()
     written = Counter((m.author, "post" if m.post_id is None else m.stance) for m in forum.messages)
     table = pd.DataFrame({kind: [written[name, kind] for name in names] for kind in ("post", *colours)}, index=names)
     table[::-1].plot.barh(
         stacked=True,
+        fontsize=8,
         color=[SKY, *colours.values()],
         ax=right,
         xlabel="messages",

@@ -1,49 +1,10 @@
-"""What if one thing changed? Branches of a forum, in pairs that share a seed."""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+"""What a change to a forum did, from branches in pairs that share a seed."""
 
 import pandas as pd
 
-from helpers.community.forum import Forum
-from helpers.community.rounds import TOGETHER, Visit, react
 from helpers.report import difference, holm
 
 UNCHANGED = "no change"
-
-
-def play_branches(
-    forum: Forum, changes: Mapping[str, Mapping[str, Any]], seeds: Sequence[int], readers: int | None = None
-) -> dict[tuple[str, int], Forum]:
-    """For each change and seed, a copy of the forum in which members come back to its busiest thread.
-
-        play_branches(forum, {"no change": {}, "no jokes": {"rules": ["No jokes."]}}, seeds=range(7))
-
-    A change holds the arguments of `Forum.branch`. `readers` members come back, the troublemakers first and by turns,
-    and so does anyone who joined. Branches with one seed share their readers and their draws of whom to answer.
-    """
-    branches, visits = {}, []
-    busiest = sorted(forum.posts, key=lambda post: -len(forum.thread(post)))
-    for turn, seed in enumerate(seeds):
-        places = in_turn(forum, turn)[:readers]
-        for name, change in changes.items():
-            branch = branches[name, seed] = forum.branch(seed=seed, **change)
-            branch.round += 1
-            for member in [*(branch.members[i] for i in places), *branch.members[len(forum.members) :]]:
-                theirs = [post for post in busiest if post.author != member.name]
-                visits += [Visit(branch, member, post) for post in theirs[:1]]
-    for first in range(0, len(visits), TOGETHER**2):
-        react(visits[first : first + TOGETHER**2])
-    return branches
-
-
-def in_turn(forum: Forum, turn: int) -> list[int]:
-    """The members' places, troublemakers first. Each turn starts one further on."""
-    order = []
-    for troublesome in (True, False):
-        places = [i for i, member in enumerate(forum.members) if bool(member.conduct) == troublesome]
-        order += [places[(turn + i) % len(places)] for i in range(len(places))]
-    return order
 
 
 def paired_effects(outcomes: pd.DataFrame, measure: str) -> pd.DataFrame:
