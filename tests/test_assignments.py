@@ -109,7 +109,7 @@ WRONG = [
     ("a2", "evidence", "[memory.id for memory in memories", "[i for i, memory in enumerate(memories)", "not its place"),
     ("a2", "loop", "if ids and all", "if all", "no evidence must not be kept"),
     ("a3", "day_page", "{{memories}}", "", "no place for memories"),
-    ("a3", "plan_day", "plan = dict(kept)", "plan = kept", "Work on a copy"),
+    ("a3", "make_plan", "plan = dict(kept)", "plan = kept", "Work on a copy"),
     ("a3", "talk", "in (first, second)", "in [second]", "Both must remember"),
     ("a3", "react", "if at <= hour})", "if at < hour})", "present hour must stay"),
     ("a3", "run_day", "plans[name] = react", "react", "Keep the plan that `react` returns"),

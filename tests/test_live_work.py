@@ -128,7 +128,7 @@ def test_a_notebook_shows_one_bar_then_one_line_and_goes_on(request, monkeypatch
         assert "0 of 1" in text and text.endswith("done\n")  # no second bar under what the cell shows
         assert int(cell("print(model.journal.meter.live)")[0]) >= 79 and kept < 80
         assert cell(work) == ("", [])
-        assert len(cell("print('now', flush=True); time.sleep(60)", interrupt_at="now")[1]) == 1
+        assert len(cell("print('now', flush=True) or time.sleep(60)", interrupt_at="now")[1]) == 1
     finally:
         kernel.stop_channels()
         manager.shutdown_kernel(now=True)
