@@ -31,11 +31,6 @@ def log_odds(chance: float) -> float:
     return math.log(clipped / (1 - clipped))
 
 
-def sharpen(chances: Mapping[str, float], sharpness: float) -> dict[str, float]:
-    """Turn separately asked chances into one distribution, in proportion to odds ** sharpness."""
-    return by_scores({name: sharpness * log_odds(chance) for name, chance in chances.items()})
-
-
 def by_scores(scores: Mapping[str, float]) -> dict[str, float]:
     """A distribution in proportion to exp(score)."""
     weights = {name: math.exp(score - max(scores.values())) for name, score in scores.items()}

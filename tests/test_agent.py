@@ -8,7 +8,6 @@ import pytest
 from helpers import Agent, Group, MemoryStream, Persona, converse, load_model, start
 from helpers.errors import CapReached, InputError, NotRecorded
 from helpers.mind import INSIGHT, NOBODY
-from helpers.mind.agent import interview_all
 from helpers.models.loading import EMBEDDER
 from tests.conftest import SMALL, noise
 from tests.scripted import Words, scripted
@@ -75,7 +74,7 @@ def test_a_group_asks_each_through_its_own_model_and_tables_the_attributes():
     table = group.rate("How much?", 1, 3).table()
     assert table["mean"].tolist() == [1, 3] and table["party"][0] == "Green" and pd.isna(table["party"][1])
     assert [choice.best for choice in group.choose("Which?", [["x", "y"], ["y", "z"]])] == ["x", "z"]
-    assert group.say("Well?") == [answer.text for answer in interview_all(group, "Well?")] == ["Aye.", "Nay."]
+    assert group.say("Well?") == [answer.text for answer in group.interview("Well?")] == ["Aye.", "Nay."]
     with pytest.raises(InputError, match="list of 3 for 2 agents"):
         group.say(["a", "b", "c"])
 

@@ -10,14 +10,14 @@ import pandas as pd
 from helpers import paths
 from helpers.chance import dice
 from helpers.community.forum import Forum
-from helpers.community.sameness import distinct_in_samples, label
 from helpers.models import Sensor
 from helpers.report import Interval, mean_interval, proportion, similarities
 from helpers.report.stats import UNKNOWN
-from helpers.report.wording import words
+from helpers.report.wording import distinct_share, words
 
 FIRST_WORDS = 15  # of each comment, since longer texts are more alike
 SAMPLE = 100  # words, in which the distinct ones are counted
+CLAIMS = {"agrees": "The writer agrees.", "disagrees": "The writer disagrees.", "asks": "The writer asks a question."}
 PEOPLE = paths.DATA / "forum_reference_short.json"
 
 
@@ -44,11 +44,25 @@ def measure_threads(
     return pd.DataFrame(rows, index=list(Interval._fields)).T
 
 
+def label(texts: Sequence[str], judge: Sensor) -> list[str]:
+    """Model labels, from the text alone: the claim that it most entails, or `other` if it entails none."""
+    verdicts = iter(judge.entail([(text, claim) for text in texts for claim in CLAIMS.values()]))
+    best = [max((next(verdicts)["entailment"], name) for name in CLAIMS) for _ in texts]
+    return [name if chance >= 0.5 else "other" for chance, name in best]
+
+
 def distinct(texts: Sequence[str], n: int) -> Interval:
-    """The share of distinct n-grams in samples of equal size, with its range over the samples."""
+    """The share of distinct n-grams in 100 samples of equal size, as it falls when text grows, with its range."""
     if sum(len(words(text)) for text in texts) < SAMPLE:
         return UNKNOWN
-    shares = distinct_in_samples(texts, n, SAMPLE)
+    shares = []
+    for replicate in range(100):
+        sample, room = [], SAMPLE
+        for text in dice("sample", replicate).sample(list(texts), len(texts)):
+            sample.append(" ".join(words(text)[:room]))
+            if (room := room - len(words(text))) <= 0:
+                break
+        shares.append(distinct_share(sample, n))
     return Interval(float(np.mean(shares)), *np.percentile(shares, [2.5, 97.5]).tolist())
 
 

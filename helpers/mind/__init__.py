@@ -15,4 +15,4 @@ from helpers.mind.persona import NOBODY, Persona, cast_table, with_attributes
 from helpers.mind.plots import plot_shares, plot_tree
 from helpers.mind.retrieval import PRESETS, Preset
 from helpers.mind.store import search_agents
-from helpers.mind.talk import Talk, converse, hold
+from helpers.mind.talk import converse

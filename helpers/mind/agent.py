@@ -173,8 +173,13 @@ class Agent:
         return asking.say([Question(self, situation, picture, cue, recall)], sentences, temperature, take)[0]
 
     def interview(self, question: str, now: When | None = None, sentences: int = 2, **options: Any) -> Answer:
-        """An answer from retrieved memories, shown beside them. `options` are those of recall, such as `k`."""
-        return interview_all([self], question, now, sentences, **options)[0]
+        """An answer from retrieved memories, shown beside them. `options` are those of recall, such as `k`.
+
+        Recency counts from the agent's own last moment, whatever `now` is.
+        """
+        cue = options.pop("cue", None)
+        (words,) = asking.interview([Question(self, question, cue=cue, recall=options)], sentences)
+        return answer_of(self, question, words)
 
     def chat(self, words: str, now: When | None = None, speaker: str = "A visitor") -> Answer:
         """Like an interview, but the agent remembers the exchange, and has your earlier ones in mind."""
@@ -216,19 +221,6 @@ def reflect_all(agents: Sequence[Agent], now: When | str | None = None, topic: s
         for agent in agents:
             agent.unreflected = 0.0
     return [drawn[i] for i in range(len(agents))]
-
-
-def interview_all(
-    agents: Sequence[Agent],
-    question: str,
-    now: When | None = None,
-    sentences: int = 2,
-    cue: str | None = None,
-    **recall: Any,
-) -> list[Answer]:
-    """One question to many agents. Recency counts from each agent's own last moment, whatever `now` is."""
-    said = asking.interview([Question(agent, question, cue=cue, recall=recall) for agent in agents], sentences)
-    return [answer_of(agent, question, words) for agent, words in zip(agents, said, strict=True)]
 
 
 def answer_of(agent: Agent, question: str, words: Words) -> Answer:

@@ -19,7 +19,7 @@ from helpers.models.embeddings import Embedder
 REMEMBERED = Template("memories, then the question", "You remember:\n{memories}\n\n{question}")
 VOICE = Template("own voice", "{question}\nReply as {who}, in {length}.")
 FROM_MEMORY = Template("interview", "Answer as yourself, only from what you remember. {question}")
-RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories", "among", "also")
+RECALL_OPTIONS = ("k", "budget", "kinds", "about", "weights", "touch", "memories")
 Sight = Picture | Image.Image | str | PathLike[str] | None
 
 
@@ -84,13 +84,11 @@ def recollect(
     k: int | None = None,
     budget: int | None = None,
     memories: Sequence[Memory | Hit] | None = None,
-    also: Sequence[int] = (),
     **options: Any,
 ) -> tuple[str, list[Hit]]:
     """The k best memories, whole, as a list for a prompt and as hits. A `budget` of tokens leaves out the last.
 
     `options` go to `MemoryStream.retrieve`. Given `memories`, those are shown and nothing is retrieved.
-    The memories with the ids in `also` come to mind whatever their scores, beside the k best.
     """
     if memories is not None:
         if isinstance(memories, str) or not all(isinstance(each, Memory | Hit) for each in memories):
@@ -99,9 +97,6 @@ def recollect(
     else:
         k, now = agent.recalls if k is None else k, agent.memory.latest()
         hits = agent.memory.retrieve(query, now, k, **{"touch": False, **options}) if k else []
-        if also:
-            scored = agent.memory.retrieve(query, now, len(agent.memory), touch=False)
-            hits = [h for h in scored if h.memory.id in also] + [h for h in hits if h.memory.id not in also]
     text, shown = listed([hit.memory for hit in hits], budget, agent.time_format)
     return text, [hit for hit in hits if hit.memory in shown]
 

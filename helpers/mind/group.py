@@ -255,12 +255,9 @@ class Group(list[Agent]):
     def _questions(self, text: Asked, picture: Any, cue: Texts | None, recall: dict[str, Any]) -> list[Question]:
         pictures = [asking.as_picture(p) for p in picture] if isinstance(picture, list) else asking.as_picture(picture)
         parts = self._each(text, "question"), self._each(pictures, "picture"), self._each(cue, "cue")
-        own: list[str] = [name for name in ("among", "also") if name in recall]  # these have a list for each agent
-        ids = {name: self._each(recall[name], name) for name in own}
-        given = recall.get("memories")
+        given, recalls = recall.get("memories"), [recall] * len(self)
         if isinstance(given, list) and given and all(isinstance(each, list | tuple) for each in given):
-            ids["memories"] = self._each(given, "memories")
-        recalls = [recall | {name: lists[i] for name, lists in ids.items()} for i in range(len(self))]
+            recalls = [recall | {"memories": own} for own in self._each(given, "memories")]
         return [Question(*fields) for fields in zip(self, *parts, recalls, strict=True)]
 
     def _each(self, value: Any, what: str) -> list[Any]:

@@ -3,20 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
 from helpers.errors import InputError, UnusableReply
 from helpers.mind.agent import Agent
-from helpers.mind.asking import Words
 from helpers.mind.group import Group
 from helpers.mind.memory import When
 from helpers.mind.persona import with_attributes
-from helpers.models import Choice, Template
-from helpers.report.display import card
+from helpers.models import Template
 
-TALKING = Template("talk so far", "{scene}You are talking with {others}{topic}.\n{said}")
+TALKING = Template("talk so far", "You are talking with {others}{topic}.\n{said}")
 TURN = Template("turn to speak", "{talk}What do you say {when}? Give only the words that you speak.")
 GO_ON = Template("go on talking", "{talk}What do you do now?")
 STAY, LEAVE = "go on talking", "say goodbye"
@@ -30,18 +27,11 @@ _TURN_BEGINS = r"""(?:^|(?<=[.!?…—)"”*。！？।؟])(?<!\b[MD]r\.)(?<!\b
 
 @dataclass
 class Talk:
-    """A conversation, for `hold`. `scene` says where and when. `cues` may give what each agent recalls for.
-
-    `aims` may give what each has in mind for their own first line. The others do not see it.
-    """
+    """A conversation so far."""
 
     agents: Sequence[Agent]
     topic: str = ""
-    scene: str = ""
-    cues: Sequence[str] = ()
-    lines: list[tuple[Agent, Words]] = field(default_factory=list)
-    choices: list[tuple[Agent, Choice, str]] = field(default_factory=list)  # whether to go on, and what was drawn
-    aims: Sequence[str] = ()
+    lines: list[tuple[Agent, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         names = [agent.name for agent in self.agents]
@@ -56,34 +46,22 @@ class Talk:
     def so_far(self) -> str:
         """The talk as the next speaker knows it."""
         return TALKING(
-            scene=f"{self.scene} " if self.scene else "",
             others=in_a_row([agent.name for agent in self.agents if agent is not self.speaker]),
             topic=f" about {self.topic}" if self.topic else "",
             said="".join(f"{agent.name}: {words}\n" for agent, words in self.lines[-LINES_SHOWN:]),
         )
 
-    def aim(self) -> str:
-        """What the next speaker has in mind, as a line of their prompt."""
-        aim = self.aims[len(self.lines)] if len(self.lines) < len(self.aims) else ""
-        return f"{aim}\n" if aim else ""
-
     def cue(self) -> str:
-        """What the next speaker recalls for: by default the company, the topic and the last thing said."""
-        if self.cues:
-            return self.cues[len(self.lines) % len(self.agents)]
+        """What the next speaker recalls for: the company, the topic and the last thing said."""
         company = self.agents if len(self.agents) <= FEW else [agent for agent, _ in self.lines[-1:]]
         others = [agent.name for agent in company if agent is not self.speaker]
         return " ".join([*others, self.topic, *(words for _, words in self.lines[-1:])]).strip()
 
     def table(self) -> pd.DataFrame:
         """A row for each line: `turn`, `speaker`, `text` and the speaker's attributes."""
-        rows = [(turn, agent.name, str(words)) for turn, (agent, words) in enumerate(self.lines, 1)]
+        rows = [(turn, agent.name, words) for turn, (agent, words) in enumerate(self.lines, 1)]
         table = pd.DataFrame(rows, columns=["turn", "speaker", "text"])
         return with_attributes(table, [agent.persona for agent, _ in self.lines])
-
-    def _repr_html_(self) -> str:
-        names = in_a_row([agent.name for agent in self.agents])
-        return card(names, *(f"{agent.name}: {words}" for agent, words in self.lines), note=self.scene or self.topic)
 
 
 def converse(
@@ -101,59 +79,25 @@ def converse(
 
     With `may_end`, once all have spoken each speaker is first asked whether to go on.
     """
+    if not isinstance(turns, int) or turns < 1:
+        raise InputError(f"turns is {turns!r}. Give the number of lines to be spoken in all, 1 or more.")
     talk = Talk(list(agents), topic)
-    hold([talk], turns, at=at, sentences=sentences, may_end=may_end)
+    for turn in range(turns):
+        if may_end and turn >= len(talk.agents):
+            wish = talk.speaker.choose(GO_ON(talk=talk.so_far()), [STAY, LEAVE], cue=talk.cue())
+            if wish.draw() == LEAVE:
+                break
+        talk.lines.append((talk.speaker, next_line(talk, sentences)))
+    remember(talk, at)
     return talk.table()
 
 
-def hold(
-    talks: Sequence[Talk],
-    turns: int = 4,
-    *,
-    at: When | None = None,
-    sentences: int = 2,
-    may_end: bool = False,
-    **recall: Any,
-) -> None:
-    """`converse` for several talks at once, a batch for each turn. It fills in their `lines`.
-
-    `recall` holds options such as `k` and `kinds`, as for an agent's verbs.
-    """
-    if not isinstance(turns, int) or turns < 1:
-        raise InputError(f"turns is {turns!r}. Give the number of lines to be spoken in all, 1 or more.")
-    going = list(talks)
-    for _ in range(turns):
-        if may_end:
-            going = still_going(going, **recall)
-        for talk, words in zip(going, next_lines(going, sentences, **recall), strict=True):
-            talk.lines.append((talk.speaker, words))
-    remember(talks, at)
-
-
-def still_going(talks: Sequence[Talk], **recall: Any) -> list[Talk]:
-    ripe = [talk for talk in talks if len(talk.lines) >= len(talk.agents)]
-    questions, cues = [GO_ON(talk=talk.so_far()) for talk in ripe], [talk.cue() for talk in ripe]
-    choices = Group(talk.speaker for talk in ripe).choose(questions, [STAY, LEAVE], cue=cues, **recall)
-    for talk, choice in zip(ripe, choices, strict=True):
-        talk.choices.append((talk.speaker, choice, choice.draw()))
-    ended = {id(talk) for talk in ripe if talk.choices[-1][2] == LEAVE}
-    return [talk for talk in talks if id(talk) not in ended]
-
-
-def next_lines(talks: Sequence[Talk], sentences: int, **recall: Any) -> list[Words]:
-    """What each next speaker says. One who only puts words in another's mouth is asked again."""
-    lines: dict[int, Words] = {}
+def next_line(talk: Talk, sentences: int) -> str:
+    """What the next speaker says. One who only puts words in another's mouth is asked again."""
+    speaker, question = talk.speaker, TURN(talk=talk.so_far(), when="next" if talk.lines else "first")
     for take in range(TRIES):
-        waiting = {i: talk for i, talk in enumerate(talks) if i not in lines}
-        questions = [TURN(talk=t.so_far() + t.aim(), when="next" if t.lines else "first") for t in waiting.values()]
-        speakers, cues = Group(t.speaker for t in waiting.values()), [t.cue() for t in waiting.values()]
-        for i, reply in zip(waiting, speakers.say(questions, sentences, take=take, cue=cues, **recall), strict=True):
-            if words := own_words(reply, talks[i]):
-                lines[i] = Words(words)
-                lines[i].prompt, lines[i].recalled = reply.prompt, reply.recalled
-        if len(lines) == len(talks):
-            return [lines[i] for i in range(len(talks))]
-    speaker = next(talk.speaker for i, talk in enumerate(talks) if i not in lines)
+        if words := own_words(speaker.say(question, sentences, take=take, cue=talk.cue()), talk):
+            return words
     raise UnusableReply(
         f"{speaker.model.name} wrote no words of {speaker.name}'s in {TRIES} tries. Use a stronger model."
     )
@@ -172,17 +116,16 @@ def own_words(reply: str, talk: Talk) -> str:
     return re.sub('["“”]', "", words).strip()
 
 
-def remember(talks: Sequence[Talk], at: When | None) -> None:
+def remember(talk: Talk, at: When | None) -> None:
     """Everyone remembers each line. Its importance is rated as a bystander would put it, so once for each model."""
     present, overheard, remembered, tags = Group(), [], [], []
-    for talk in talks:
-        for speaker, words in talk.lines:
-            for me in talk.agents:
-                present.append(me)
-                overheard.append(SPOKEN(speaker=speaker.name, listeners=listeners(talk, speaker), words=words))
-                who = "I" if me is speaker else speaker.name
-                remembered.append(SPOKEN(speaker=who, listeners=listeners(talk, speaker, me), words=words))
-                tags.append("said" if me is speaker else "heard")
+    for speaker, words in talk.lines:
+        for me in talk.agents:
+            present.append(me)
+            overheard.append(SPOKEN(speaker=speaker.name, listeners=listeners(talk, speaker), words=words))
+            who = "I" if me is speaker else speaker.name
+            remembered.append(SPOKEN(speaker=who, listeners=listeners(talk, speaker, me), words=words))
+            tags.append("said" if me is speaker else "heard")
     present.observe(remembered, at, present.importance(overheard), tags)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from helpers.models import Template
 from helpers.settings import require
 
-LOWEST, HIGHEST = 1, 10
 QUESTION = Template("question about a place", "How {word} does this place look to you?")
 # Words for the high end and for the low end. The first of each is the plainest.
 WORDS = {
