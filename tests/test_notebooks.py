@@ -126,6 +126,13 @@ def test_the_findings_in_the_docs_are_those_of_the_runs(number, replayed):
         assert findings.loc[name, "verdict"].startswith(verdict.strip("*").partition(",")[0]), name
 
 
+@pytest.mark.parametrize("week", range(1, 11))
+def test_each_weeks_demonstration_is_made_by_a_replay(week, replayed):
+    page = (paths.ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
+    ((number, file),) = re.findall(rf"^\| {week} \| (\d\d) \| `(.+?)` \|", page, re.MULTILINE)
+    assert (replayed(number) / file).stat().st_size > 0
+
+
 @pytest.mark.parametrize("number", ["09", pytest.param("03", marks=pytest.mark.live(EMBEDDER))])
 def test_the_controls_figures_beside_a_recording_are_what_the_controls_give(number, monkeypatch):
     monkeypatch.setenv("FLANEUR_CONTROL_SEEDS", str(SEEDS + 1))  # more than are kept, so that all are run again
