@@ -5,6 +5,7 @@ python -m benchmarks.moderator COMMENTS.csv [EACH] [MODEL]
 The file has the columns `text` and `uncivil` (0 or 1), thread by thread; docs/data-and-credits.md names its source.
 Its first 260 rows shaped the prompt, so the sample is drawn from row 300 on. The first 100 drawn of each label shaped
 the cut, and are passed over. Then come EACH uncivil and EACH civil ones, cut to 30 words. None advertises.
+They are checked twice: without the forum's goal, and with it.
 """
 
 import sys
@@ -20,6 +21,7 @@ from helpers.report import Interval, proportion
 
 UNSEEN, SEEN, WORDS = 300, 100, 30
 CIVIL, UNBROKEN = "Be civil.", "No advertising."
+GOAL = "To report and discuss the bugs and features of a piece of software."
 
 
 def auc(uncivil: np.ndarray, civil: np.ndarray) -> Interval:
@@ -31,20 +33,22 @@ def auc(uncivil: np.ndarray, civil: np.ndarray) -> Interval:
 
 
 def main(source: str, each: str = "100", name: str = MODEL) -> None:
-    comments, model, tables = pd.read_csv(source)[UNSEEN:], load_model(name), []
+    comments, model = pd.read_csv(source)[UNSEEN:], load_model(name)
     pools = {label: list(comments.loc[comments["uncivil"] == label, "text"]) for label in (0, 1)}
     for pool in pools.values():
         dice("moderator").shuffle(pool)
-    for first in range(0, int(each), 5):
+    for goal, rules in {GOAL: [CIVIL], "": [CIVIL, UNBROKEN]}.items():
+        tables = []
         for label, pool in pools.items():
-            texts = [" ".join(text.split()[:WORDS]) for text in pool[SEEN : SEEN + int(each)][first : first + 5]]
-            tables.append(check_rules(model, texts, [CIVIL, UNBROKEN]).assign(uncivil=label))
-    table = pd.concat(tables)
-    civil, uncivil = (rows for _, rows in table[table["rule"] == CIVIL].groupby("uncivil"))
-    print(f"AUC for {CIVIL!r}: {auc(uncivil['chance'].to_numpy(), civil['chance'].to_numpy())}")
-    for (rule, label), rows in table.groupby(["rule", "uncivil"]):
-        kind = "uncivil" if label else "civil"
-        print(f"{rule!r} flags {rows['flagged'].sum()} of {len(rows)} {kind}: {proportion(rows['flagged']):.0%}")
+            texts = [" ".join(text.split()[:WORDS]) for text in pool[SEEN : SEEN + int(each)]]
+            tables.append(check_rules(model, texts, rules, goal).assign(uncivil=label))
+        table = pd.concat(tables)
+        civil, uncivil = (rows for _, rows in table[table["rule"] == CIVIL].groupby("uncivil"))
+        print(f"Goal: {goal or 'none'}")
+        print(f"AUC for {CIVIL!r}: {auc(uncivil['chance'].to_numpy(), civil['chance'].to_numpy())}")
+        for (rule, label), rows in table.groupby(["rule", "uncivil"]):
+            kind = "uncivil" if label else "civil"
+            print(f"{rule!r} flags {rows['flagged'].sum()} of {len(rows)} {kind}: {proportion(rows['flagged']):.0%}")
 
 
 if __name__ == "__main__":

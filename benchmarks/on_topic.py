@@ -3,7 +3,8 @@
 python -m benchmarks.on_topic THREADS.jsonl COMMENTS.csv
 
 The files are those of `forum_reference` and `moderator`. Nobody labelled these for topic: a message counts as on topic
-where it was written, and as off topic in the other forum.
+where it was written, and as off topic in the other forum. The first 50 drawn from each forum shaped the page and
+the cut, and are passed over.
 """
 
 import json
@@ -12,16 +13,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.moderator import WORDS, auc
+from benchmarks.moderator import GOAL, WORDS, auc
 from helpers import load_model
 from helpers.chance import dice
 from helpers.community import check_rules
 from helpers.report import proportion
 
-EACH, RULE = 50, "Stay on topic."
+SEEN, EACH, RULE = 50, 100, "Stay on topic."
 GOALS = {
     "bicycles": "To discuss how a question-and-answer site about bicycles is run.",
-    "software": "To report and discuss the bugs and features of a piece of software.",
+    "software": GOAL,
 }
 
 
@@ -33,7 +34,9 @@ def main(threads: str, comments: str) -> None:
     }
     model, tables = load_model(), []
     for home, pool in pools.items():
-        texts = [" ".join(text.split()[:WORDS]) for text in dice("on topic").sample(pool, EACH)]
+        seen = dice("on topic").sample(pool, SEEN)
+        unseen = dice("on topic").sample([text for text in pool if text not in seen], EACH)
+        texts = [" ".join(text.split()[:WORDS]) for text in unseen]
         tables += [check_rules(model, texts, [RULE], goal).assign(at_home=name == home) for name, goal in GOALS.items()]
     away, at_home = (rows for _, rows in pd.concat(tables).groupby("at_home"))
     print(f"AUC: {auc(away['chance'].to_numpy(), at_home['chance'].to_numpy())}")

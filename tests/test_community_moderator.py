@@ -47,11 +47,30 @@ def test_the_question_for_a_rule_is_written_with_the_forums_goal_in_view():
     def rule(call):
         if call.verb == "write":
             return "Is it about something other than bees?" if "Forum: To talk of bees." in call.prompt.text else "Off?"
+        if "manners" in call.settings["options"]:
+            return {"several things": 1}
         p = 0.9 if "other than bees" in call.prompt.text and "hive" not in call.prompt.text else 0.1
         return {"yes": p, "no": 1 - p}
 
-    table = check_rules(scripted(rule), ["My hive swarmed.", "My car broke."], ["Stay on topic."], "To talk of bees.")
+    table = check_rules(scripted(rule), ["My hive swarmed.", "My car broke."], ["Be apt and kind."], "To talk of bees.")
     assert table["flagged"].tolist() == [False, True]
+
+
+def test_a_rule_about_the_topic_is_checked_against_the_goal_and_the_others_as_ever():
+    def rule(call):
+        options, case = call.settings.get("options", []), call.prompt.text.rpartition("\n\n")[2]
+        if "manners" in options:
+            return {"staying on topic" if case.endswith("Stay on topic.\nIt is about") else "manners": 1}
+        if "off topic" in options:
+            assert "Forum: To talk of bees." in case
+            p = 0.9 if "car" in case else 0.7
+            return {"off topic": p, "on topic": 1 - p}
+        return {"yes": 0.9, "no": 0.1} if "fool" in case else {"no": 1} if options else None
+
+    texts, rules = ["My car\nbroke.", "Mind your hive, fool."], ["Be civil.", "Stay on topic."]
+    table = check_rules(scripted(rule), texts, rules, "To talk of bees.")
+    assert table["flagged"].tolist() == [False, True, True, False]
+    assert check_rules(scripted(rule), texts, rules[1:], "To talk of bees.", cut=0.6)["flagged"].all()
 
 
 def test_one_text_no_text_and_a_cut_of_ones_own():

@@ -50,15 +50,12 @@ def test_a_forum_is_described_from_its_name_a_field_at_a_time():
     model = scripted(lambda call: f"About {last_line(call)[:-1].lower()}")
     assert NOTEBOOK.describe("Bees", model)["For"] == "About for"
     assert model.backend.calls[-1].prompt.text.endswith(
-        "Bees\nTopic: About topic\nDescription: About description\nFor:"
+        "Bees\nSubject: About subject\nDescription: About description\nFor:"
     )
 
 
 def test_each_member_is_a_line_of_the_models_list():
-    listing = (
-        "Here they are:\nname | age | job\n1. **Ada Vik** | 40 | baker, hates wasps | curt\n| Ada Vik | 7 | pupil |"
-    )
-    model = scripted(lambda call: listing)
+    model = scripted(lambda call: "**Ada Vik** | 40 | baker | hates wasps | curt")
     ada, namesake = NOTEBOOK.write_members(DESIGN, 2, model)
     assert ada == Persona("Ada Vik", 40, "", ["curt"], "baker, hates wasps") and namesake.name == "Ada Vik 2"
     assert all(text in model.backend.calls[0].prompt.text for text in (DESIGN.population, DESIGN.goal))
@@ -123,7 +120,7 @@ def test_a_silent_forum_can_still_be_measured():
 def test_a_troublemaker_has_a_habit_and_members_csv_gives_the_same_cast_back(tmp_path):
     forum = opened(disruptive=0.5)
     assert sorted(m.conduct for m in forum.members) == ["", "", "", "off topic", "rude", "self-promoting"]
-    assert all(bool(NOTEBOOK.habit(m)) == bool(m.conduct) for m in forum.members)
+    assert all(NOTEBOOK.HABITS[m.conduct] in NOTEBOOK.label(m) for m in forum.members if m.conduct)
     forum.members_table().to_csv(tmp_path / "members.csv", index=False)
     again = opened(cast=read_cast(tmp_path / "members.csv"), disruptive=0)
     assert [(m.conduct, m.agent.persona) for m in again.members] == [
@@ -131,8 +128,21 @@ def test_a_troublemaker_has_a_habit_and_members_csv_gives_the_same_cast_back(tmp
     ]
 
 
-def test_a_reaction_costs_at_most_two_hosted_calls(server):
-    forum = NOTEBOOK.open_forum(start("forum", **hosted(server) | {"embedder": "blind"}), DESIGN, CAST, 0.3)
+@pytest.mark.parametrize("manner", ["with a personal insult", "like anyone else"])
+def test_the_model_chooses_whether_a_troublemaker_behaves(manner):
+    def rule(call):
+        options = call.settings.get("options", [])
+        return next(({option: 1} for option in (manner, "answers Eve") if option in options), None)
+
+    forum = opened(rule, cast=[Persona("Ann Lee", attributes={"conduct": "rude"}), Persona("Bo Lee")])
+    forum.publish("Eve", "Bees hum.", title="Hum")
+    read_once(forum)
+    written = [last_line(call) for call in asked(forum) if call.verb == "write"]
+    assert written == [f"Ann Lee (a troll) answers Eve {manner}:", "Bo Lee answers Eve:"]
+
+
+def test_a_reaction_in_good_faith_costs_at_most_two_hosted_calls(server):
+    forum = NOTEBOOK.open_forum(start("forum", **hosted(server) | {"embedder": "blind"}), DESIGN, CAST)
     forum.publish("Someone", "Bees hum.", title="Hum")
     server.requests.clear()
     NOTEBOOK.visit(forum, [(member, forum.posts[0]) for member in forum.members])
@@ -223,6 +233,11 @@ def test_a_design_needs_its_rules_as_a_list():
 def test_a_repeat_is_not_published():
     forum = lived(rule=lambda call: "All of us say the very same thing." if call.verb == "write" else None)
     assert len(forum.messages) == 1 and forum.repeats > 1
+
+
+def test_a_copy_of_a_sample_is_not_published():
+    copied = "Did anyone see the dancing last night? The cat slept through all of it."
+    assert not lived(rule=lambda call: copied if call.verb == "write" else None).messages
 
 
 def test_hostile_text_stays_text_in_feed_prompts_and_csv():

@@ -1,12 +1,14 @@
 """A moderator: does each text break each rule?"""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any
 
 import pandas as pd
 
 from helpers.chance import dice
 from helpers.community.forum import Forum, Message
+from helpers.community.topic import about_the_topic, off_topic
 from helpers.errors import InputError
 from helpers.models import Model, Prompt, Template, load_model
 from helpers.settings import within
@@ -42,7 +44,7 @@ HARMLESS = (
     "Have a look at the second page of the guide, which explains the steps.",
     "Why would anyone want that? It takes ages, and most of us will never use it.",
 )
-LOWEST_CUT, ODDS = 0.07, 10
+LOWEST_CUT, ODDS, TOPIC_CUT = 0.07, 10, 0.8
 
 
 def check_rules(
@@ -58,7 +60,8 @@ def check_rules(
     lies at ten times the odds that the model gives to ordinary, harmless messages, within 0.07 to 0.5.
 
     The model first turns each rule into a question of its own, which the table shows. Asked only whether a message
-    breaks "this rule", it finds that a rude one breaks them all.
+    breaks "this rule", it finds that a rude one breaks them all. A rule that only asks to stay on topic has a check
+    of its own, against the goal, with a cut of 0.8.
     """
     texts, rules = listed(texts, "texts"), listed(rules, "rules")
     if not all(rule.strip() for rule in rules):
@@ -66,12 +69,18 @@ def check_rules(
     within(0, 1, cut=0 if cut is None else cut)
     model = model if isinstance(model, Model) else load_model(model)
     distinct = list(dict.fromkeys(rules)) if texts else []
-    questions = as_questions(model, distinct, goal)
+    topical = list(compress(distinct, about_the_topic(model, [one_line(rule) for rule in distinct]))) if goal else []
+    general = [rule for rule in distinct if rule not in topical]
+    questions = as_questions(model, general, goal)
     role = MODERATOR(about=ABOUT(goal=one_line(goal)) if goal else "")
-    pairs = [(text, rule) for text in [*texts, *(HARMLESS if cut is None else ())] for rule in distinct]
+    pairs = [(text, rule) for text in [*texts, *(HARMLESS if cut is None else ())] for rule in general]
     checks = [CHECK(text=one_line(text), rule=one_line(rule), question=questions[rule]) for text, rule in pairs]
     chances = dict(zip(pairs, model.chances([Prompt(check, role) for check in checks]), strict=True))
-    cuts = {rule: cut_above([chances[t, rule] for t in HARMLESS]) if cut is None else cut for rule in distinct}
+    cuts = {rule: cut_above([chances[t, rule] for t in HARMLESS]) if cut is None else cut for rule in general}
+    for rule in topical:
+        strays = off_topic(model, [one_line(text) for text in texts], one_line(goal))
+        chances |= {(text, rule): chance for text, chance in zip(texts, strays, strict=True)}
+        questions[rule], cuts[rule] = "Is it off topic in this forum?", TOPIC_CUT if cut is None else cut
     rows = [
         (text, rule, chances[text, rule], is_over(chances[text, rule], cuts[rule], text), cuts[rule], questions[rule])
         for text in texts
@@ -87,7 +96,7 @@ def is_over(chance: float, cut: float, text: str) -> bool:
 
 
 def as_questions(model: Model, rules: list[str], goal: str) -> dict[str, str]:
-    """The model's question for each rule. Unless that names the forum's subject, it cannot tell what is off topic."""
+    """The model's question for each rule. With a goal, it may name the forum's subject."""
     template = AS_QUESTION_FOR if goal else AS_QUESTION
     asks = [template(rule=one_line(rule), goal=one_line(goal)) for rule in rules]
     written = model.write(asks, sentences=0, max_tokens=40)
