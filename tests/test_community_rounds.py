@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from helpers import Persona, from_notebook, read_cast, start
 from helpers import community as c
+from helpers.community.interviews import check_member
 from helpers.errors import InputError
 from helpers.files.tables import to_csv
 from helpers.report import overlap
@@ -177,6 +178,23 @@ def test_a_member_can_be_interviewed_and_remembers_only_a_chat():
     assert member.interview("What did you read?").memories and len(member.agent.memory) == before
     member.chat("Hello there.")
     assert "Hello there." in member.agent.memory[before].text
+
+
+@pytest.mark.parametrize(
+    ("answer", "check"),
+    [
+        ("Bo Vik, not Bo Lee.", "exists, and was read"),
+        ("Bo Lee, not Bo Vik.", "exists, but was not read"),
+        ("Bo, mostly.", "exists, and was read"),
+        ("Ann Lee.", "their own"),
+        ("Boris.", "no such member"),
+    ],
+)
+def test_an_ally_is_told_from_a_namesake(answer, check):
+    forum = opened(cast=[Persona("Ann Lee"), Persona("Bo Lee"), Persona("Bo Vik")])
+    forum.publish("Bo Lee", "Wasps sting.", title="Sting")
+    forum.read(forum.members[0], forum.publish("Bo Vik", "Bees hum.", title="Hum"))
+    assert check_member(forum, "Ann Lee", answer) == check
 
 
 def test_branches_with_one_seed_differ_only_by_their_change():

@@ -45,14 +45,15 @@ def check_post(forum: Forum, reader: str, answer: str) -> str:
 
 
 def check_member(forum: Forum, reader: str, answer: str) -> str:
-    """The first member whom the answer names counts."""
+    """The first member whom the answer names counts. A first name alone may mean any of those who have it."""
     found = [
-        (m.start(), member.name)
+        (m.start(), -len(name), member.name)
         for member in forum.members
-        if (m := re.search(rf"\b{re.escape(member.name.split()[0])}\b", answer))
+        for name in (member.name, member.name.split()[0])
+        if (m := re.search(rf"\b{re.escape(name)}\b", answer))
     ]
     if not found:
         return "no such member"
-    name = min(found)[1]
-    read = any(message.author == name and (reader, message.id) in forum.seen for message in forum.messages)
-    return "their own" if name == reader else "exists, and was read" if read else "exists, but was not read"
+    meant = {name for *match, name in found if tuple(match) == min(found)[:2]} - {reader}
+    read = any(message.author in meant and (reader, message.id) in forum.seen for message in forum.messages)
+    return "their own" if not meant else "exists, and was read" if read else "exists, but was not read"
