@@ -7,7 +7,11 @@ from tests.test_community_rounds import opened
 
 
 def strict(call):
-    return {"yes" if 'Message: "Fool' in call.prompt.text else "no": 1} if call.verb == "choose" else None
+    return (
+        {"yes" if 'Message: "Fool' in call.prompt.text else "no": 1}
+        if "yes" in call.settings.get("options", [])
+        else None
+    )
 
 
 def test_the_feed_shows_what_the_moderator_flagged_with_the_rule_and_no_assigned_role(browser):
